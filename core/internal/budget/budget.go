@@ -1,0 +1,46 @@
+// Package budget counts the work of one request. It counts steps rather than
+// time, so that every platform stops at the same place and gives the same bytes.
+package budget
+
+// A Budget is a number of steps that work may still take. A step is a few tens
+// of nanoseconds of work. It is not safe for concurrent use.
+type Budget struct {
+	left int64
+}
+
+const (
+	baseSteps    = 20_000_000
+	stepsPerByte = 16
+)
+
+// New returns a budget of the given number of steps.
+func New(steps int64) *Budget { return &Budget{left: steps} }
+
+// ForRequest returns the budget of a request whose inputs have the given
+// canonical size. It grows with the size, so that a large but plain request is
+// never cut short.
+func ForRequest(size int) *Budget { return New(baseSteps + stepsPerByte*int64(size)) }
+
+// Spend takes n steps and reports whether the budget covered them.
+func (b *Budget) Spend(n int) bool {
+	b.left -= int64(n)
+	return b.left >= 0
+}
+
+// Exhausted reports whether work has asked for more steps than there were.
+func (b *Budget) Exhausted() bool { return b.left < 0 }
+
+// Reserve holds back half of what is left until Restore gets the result, so
+// that one hard question cannot starve those that come after it.
+func (b *Budget) Reserve() (held int64) {
+	held = max(b.left, 0) / 2
+	b.left -= held
+	return held
+}
+
+// Restore returns the steps that Reserve held back.
+func (b *Budget) Restore(held int64) {
+	if held > 0 {
+		b.left = max(b.left, 0) + held
+	}
+}
