@@ -1,0 +1,329 @@
+package strictjson
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+	"unsafe"
+)
+
+// The limits on a document.
+const (
+	MaxBytes = 64 << 20
+	MaxDepth = 128
+)
+
+// The codes of a SyntaxError.
+const (
+	CodeMalformed    = "MALFORMED_JSON"
+	CodeDuplicateKey = "DUPLICATE_KEY"
+	CodeInvalidUTF8  = "INVALID_UTF8"
+	CodeTooLarge     = "DOCUMENT_TOO_LARGE"
+	CodeTooDeep      = "DOCUMENT_TOO_DEEP"
+)
+
+// A SyntaxError says why and where a document was refused.
+type SyntaxError struct {
+	Code         string
+	Message      string
+	Line, Column int // from 1; the column counts characters
+}
+
+func (e *SyntaxError) Error() string {
+	return "line " + strconv.Itoa(e.Line) + ", column " + strconv.Itoa(e.Column) + ": " + e.Message
+}
+
+// Parse reads one JSON document. The Value and its strings share data's memory,
+// so data must not change while they are in use. The error is a *SyntaxError.
+func Parse(data []byte) (Value, error) { return ParseString(view(data)) }
+
+// ParseString is Parse for a string.
+func ParseString(text string) (Value, error) {
+	if len(text) > MaxBytes {
+		return Value{}, &SyntaxError{CodeTooLarge, "the document is larger than the limit of 64 MiB", 1, 1}
+	}
+	d := &document{}
+	if len(text) >= minPooledBytes {
+		d, _ = documents.Get().(*document)
+	}
+	*d = document{text: text, nodes: d.nodes[:0], children: append(d.children[:0], 0), pending: d.pending[:0]}
+	p := parser{document: d}
+	end := p.value(skipSpace(text, 0), 0, 0, 0)
+	if end >= 0 {
+		if end = skipSpace(text, end); end < len(text) {
+			p.unexpected(end, "the end of the document")
+		}
+	}
+	if p.err != nil {
+		Value{d, 0}.Release()
+		return Value{}, p.err
+	}
+	return Value{d, 0}, nil
+}
+
+// Only documents between these sizes share memory through the pool: tiny ones
+// would hold on to large buffers, and huge ones would stay in it.
+const (
+	minPooledBytes = 64
+	maxPooledNodes = 1 << 19
+)
+
+var documents = sync.Pool{New: func() any { return new(document) }}
+
+// Release lets a later Parse reuse the memory of v's document. It is optional.
+// Afterwards no Value of that document may be used; strings taken from it stay valid.
+func (v Value) Release() {
+	if d := v.doc; d != nil && len(d.text) >= minPooledBytes && cap(d.nodes) <= maxPooledNodes {
+		d.text, d.keys = "", nil
+		documents.Put(d)
+	}
+}
+
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// The parser's methods take the offset at which to read and return the offset
+// after what they read, or -1 once they have set err.
+type parser struct {
+	*document
+	depth int
+	err   *SyntaxError
+}
+
+// A member is a child of an open container. Sorting compares the first eight
+// bytes of the keys as one number, which nearly always settles the order.
+type member struct {
+	prefix       uint64
+	index, keyAt uint32
+}
+
+func (p *parser) fail(at int, code, message string) int {
+	line, column := position(p.text, at)
+	p.err = &SyntaxError{code, message, line, column}
+	return -1
+}
+
+func (p *parser) unexpected(at int, wanted string) int {
+	if at >= len(p.text) {
+		return p.fail(len(p.text), CodeMalformed, "the document ends where "+wanted+" should follow")
+	}
+	r, size := utf8.DecodeRuneInString(p.text[at:])
+	if r == utf8.RuneError && size == 1 {
+		return p.invalidUTF8(at)
+	}
+	found := Quote(p.text[at : at+size])
+	if r >= 0x7f {
+		found = "the character U+" + string(appendHex(nil, r, "0123456789ABCDEF"))
+	}
+	return p.fail(at, CodeMalformed, "expected "+wanted+", found "+found)
+}
+
+func (p *parser) invalidUTF8(at int) int {
+	return p.fail(at, CodeInvalidUTF8, "the text is not valid UTF-8")
+}
+
+func skipSpace(text string, i int) int {
+	for i < len(text) && text[i] <= ' ' && (text[i] == ' ' || text[i] == '\n' || text[i] == '\r' || text[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+// grow makes room for more nodes, but for no more than the rest of the text can hold.
+func (p *parser) grow(at int) {
+	rest := p.text[at:]
+	most := 1 + strings.Count(rest, ",") + strings.Count(rest, "{") + strings.Count(rest, "[")
+	room := min(most, max(4*len(p.nodes), len(rest)/12, 16))
+	p.nodes = append(make([]node, 0, len(p.nodes)+room), p.nodes...)
+}
+
+func (p *parser) value(i int, parent, keyStart, bits uint32) int {
+	text := p.text
+	if i >= len(text) {
+		return p.unexpected(i, "a value")
+	}
+	if len(p.nodes) == cap(p.nodes) {
+		p.grow(i)
+	}
+	var end int
+	var flags uint32
+	switch text[i] {
+	case '"':
+		end, flags = p.str(i)
+		flags = flags&^notASCII | uint32(String)
+	case '{':
+		p.nodes = append(p.nodes, node{start: uint32(i), keyStart: keyStart, bits: bits | uint32(Object), parent: parent})
+		return p.container(i, '}')
+	case '[':
+		p.nodes = append(p.nodes, node{start: uint32(i), keyStart: keyStart, bits: bits | uint32(Array), parent: parent})
+		return p.container(i, ']')
+	case 't':
+		end, flags = p.literal(i, "true"), uint32(Bool)|isCanonical
+	case 'f':
+		end, flags = p.literal(i, "false"), uint32(Bool)|isCanonical
+	case 'n':
+		end, flags = p.literal(i, "null"), uint32(Null)|isCanonical
+	default:
+		end, flags = p.number(i)
+		flags |= uint32(Number)
+	}
+	p.nodes = append(p.nodes, node{start: uint32(i), end: uint32(end), keyStart: keyStart, bits: bits | flags, parent: parent})
+	return end
+}
+
+func (p *parser) literal(i int, word string) int {
+	if !strings.HasPrefix(p.text[i:], word) {
+		return p.unexpected(i, "a value")
+	}
+	return i + len(word)
+}
+
+// container reads the children of the array or object that was just appended.
+func (p *parser) container(start int, closer byte) int {
+	if p.depth++; p.depth > MaxDepth {
+		return p.fail(start, CodeTooDeep, "arrays and objects are nested deeper than the limit of 128")
+	}
+	text, self, base := p.text, uint32(len(p.nodes)-1), len(p.pending)
+	canonical := uint32(isCanonical)
+	tight := 1 // the length of the text if no space stands between its parts
+	i := skipSpace(text, start+1)
+	for more := i >= len(text) || text[i] != closer; more; {
+		m := member{index: uint32(len(p.nodes)), keyAt: uint32(i)}
+		var keyStart, bits uint32
+		if closer == '}' {
+			if i, keyStart, bits, m.prefix = p.memberKey(i); i < 0 {
+				return -1
+			}
+			if bits&keyDecoded != 0 {
+				canonical = 0
+			}
+			tight += int(bits>>keyLengthLow) + len(`"":`)
+		}
+		end := p.value(i, self, keyStart, bits)
+		if end < 0 {
+			return -1
+		}
+		canonical &= p.nodes[m.index].bits
+		tight += end - i + 1
+		p.pending = append(p.pending, m)
+		switch i = skipSpace(text, end); {
+		case i < len(text) && text[i] == ',':
+			i = skipSpace(text, i+1)
+		case i < len(text) && text[i] == closer:
+			more = false
+		default:
+			return p.unexpected(i, `"," or "`+string(closer)+`"`)
+		}
+	}
+	members := p.pending[base:]
+	if closer == '}' && len(members) > 1 {
+		if p.sort(members) || p.wideKeys {
+			canonical = 0
+		}
+		if p.err != nil {
+			return -1
+		}
+	}
+	if i+1-start != max(tight, 2) {
+		canonical = 0
+	}
+	n := &p.nodes[self]
+	n.end, n.bits, n.children = uint32(i+1), n.bits|canonical, uint32(len(p.children))
+	p.children = append(p.children, uint32(len(members)))
+	for _, m := range members {
+		p.children = append(p.children, m.index)
+	}
+	p.pending = p.pending[:base]
+	p.depth--
+	return i + 1
+}
+
+// memberKey reads a key and its colon.
+func (p *parser) memberKey(i int) (next int, keyStart, bits uint32, prefix uint64) {
+	text := p.text
+	if i >= len(text) || text[i] != '"' {
+		return p.unexpected(i, "a key in double quotes"), 0, 0, 0
+	}
+	end, flags := p.str(i)
+	if end < 0 {
+		return -1, 0, 0, 0
+	}
+	key := text[i+1 : end-1]
+	keyStart = uint32(i + 1)
+	if flags&hasEscapes != 0 {
+		keyStart, bits = uint32(len(p.keys)), keyDecoded
+		p.keys = appendUnescaped(p.keys, key)
+		key = view(p.keys[keyStart:])
+	}
+	if bits == 0 && i+9 <= len(text) {
+		prefix = leadingBytes(text[i+1:i+9], len(key))
+	} else {
+		prefix = leadingBytes(key[:min(len(key), 8)]+"\x00\x00\x00\x00\x00\x00\x00\x00", len(key))
+	}
+	if flags&(hasEscapes|notASCII) != 0 {
+		p.wideKeys = true
+	}
+	if end = skipSpace(text, end); end >= len(text) || text[end] != ':' {
+		return p.unexpected(end, `":"`), 0, 0, 0
+	}
+	return skipSpace(text, end+1), keyStart, bits | uint32(len(key))<<keyLengthLow, prefix
+}
+
+// leadingBytes returns the first n bytes of s, at most eight, as a number that sorts as they do.
+func leadingBytes(s string, n int) uint64 {
+	_ = s[7]
+	word := uint64(s[7]) | uint64(s[6])<<8 | uint64(s[5])<<16 | uint64(s[4])<<24 |
+		uint64(s[3])<<32 | uint64(s[2])<<40 | uint64(s[1])<<48 | uint64(s[0])<<56
+	return word &^ (^uint64(0) >> (8 * uint(min(n, 8))))
+}
+
+// sort orders members by key and refuses duplicates. It reports whether the order may have changed.
+func (p *parser) sort(members []member) (moved bool) {
+	if len(members) > 24 {
+		slices.SortFunc(members, p.compare)
+		moved = true
+	}
+	for i := 1; i < len(members); i++ {
+		m, j := members[i], i
+		for ; j > 0 && m.prefix <= members[j-1].prefix; j-- {
+			if m.prefix == members[j-1].prefix {
+				order := p.compare(m, members[j-1])
+				if order == 0 {
+					at := int(max(m.keyAt, members[j-1].keyAt))
+					p.fail(at, CodeDuplicateKey, "the key "+Quote(clip(p.key(&p.nodes[m.index])))+" occurs twice in one object")
+					return moved
+				}
+				if order > 0 {
+					break
+				}
+			}
+			members[j], moved = members[j-1], true
+		}
+		members[j] = m
+	}
+	return moved
+}
+
+func (p *parser) compare(a, b member) int {
+	switch {
+	case a.prefix < b.prefix:
+		return -1
+	case a.prefix > b.prefix:
+		return 1
+	}
+	return strings.Compare(p.key(&p.nodes[a.index]), p.key(&p.nodes[b.index]))
+}
+
+// clip keeps a hostile key from filling an error message.
+func clip(s string) string {
+	const most = 80
+	if len(s) <= most {
+		return s
+	}
+	end := most
+	for !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + "…"
+}

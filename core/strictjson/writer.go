@@ -1,0 +1,92 @@
+package strictjson
+
+import (
+	"strconv"
+	"sync"
+)
+
+// A Writer builds compact JSON text and places the commas. The text is canonical
+// if the caller writes each object's keys in sorted order. The zero Writer is
+// ready to use.
+type Writer struct {
+	Buf []byte
+}
+
+const maxPooledText = 8 << 20
+
+var writers = sync.Pool{New: func() any { return new(Writer) }}
+
+// GetWriter returns an empty Writer whose buffer may be reused from an earlier one.
+func GetWriter() *Writer {
+	w, _ := writers.Get().(*Writer)
+	return w
+}
+
+// Release gives up w and its buffer for GetWriter to reuse.
+func (w *Writer) Release() {
+	if cap(w.Buf) <= maxPooledText {
+		w.Buf = w.Buf[:0]
+		writers.Put(w)
+	}
+}
+
+// next returns the buffer, with a comma if a value or key has to follow another.
+//
+//go:noinline
+func (w *Writer) next() []byte {
+	if n := len(w.Buf); n > 0 && w.Buf[n-1] != '{' && w.Buf[n-1] != '[' && w.Buf[n-1] != ':' {
+		return append(w.Buf, ',')
+	}
+	return w.Buf
+}
+
+// The methods below are called from hundreds of places. Inlined, they would
+// add more to the WebAssembly module than they save in time.
+
+// BeginObject opens an object.
+func (w *Writer) BeginObject() { w.Raw("{") }
+
+// EndObject closes an object.
+//
+//go:noinline
+func (w *Writer) EndObject() { w.Buf = append(w.Buf, '}') }
+
+// BeginArray opens an array.
+func (w *Writer) BeginArray() { w.Raw("[") }
+
+// EndArray closes an array.
+//
+//go:noinline
+func (w *Writer) EndArray() { w.Buf = append(w.Buf, ']') }
+
+// Key starts a member and returns w, for the value to follow.
+func (w *Writer) Key(name string) *Writer {
+	w.Buf = append(AppendString(w.next(), name), ':')
+	return w
+}
+
+// Raw writes text that is already JSON.
+//
+//go:noinline
+func (w *Writer) Raw(text string) { w.Buf = append(w.next(), text...) }
+
+// String writes a string.
+func (w *Writer) String(s string) { w.Buf = AppendString(w.next(), s) }
+
+// Int writes an integer.
+func (w *Writer) Int(n int) { w.Buf = strconv.AppendInt(w.next(), int64(n), 10) }
+
+// Bool writes true or false.
+func (w *Writer) Bool(b bool) { w.Raw(strconv.FormatBool(b)) }
+
+// Null writes null.
+func (w *Writer) Null() { w.Raw("null") }
+
+// Value writes v in canonical form, and null for the absent Value.
+func (w *Writer) Value(v Value) {
+	if !v.Exists() {
+		w.Null()
+		return
+	}
+	w.Buf = v.AppendCanonical(w.next())
+}
