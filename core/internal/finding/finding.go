@@ -52,3 +52,12 @@ type Counterexample struct {
 	Instance string // canonical JSON text of a whole arguments object or result
 	Path     string // JSON Pointer to the offending part of Instance, which may be a missing key
 }
+
+// A Warning is worth knowing but never changes the verdict.
+type Warning struct {
+	CheckID  string // the check that raised it
+	Code     string
+	Reason   string
+	Hint     string
+	Evidence strictjson.Value // the place in the snapshot, if any
+}

@@ -1,0 +1,62 @@
+// Package compat says how a tool's schema changed between two revisions, and
+// whether a well-behaved caller of the old one breaks.
+package compat
+
+import (
+	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// Severity ranks a change. The values rise in gravity.
+type Severity uint8
+
+// The severities.
+const (
+	Notice Severity = iota + 1
+	Compatible
+	Undecided
+	Breaking
+)
+
+// A Change is one entry of a diff. A comparison gives at most one for each Path.
+type Change struct {
+	Severity Severity
+	Code     string
+	// Path is the place in the arguments or the result, spelled as an output
+	// path is (filter.labels[]). It is empty for the value as a whole.
+	Path string
+	// Reason does not name the tool, so that equal changes can be grouped.
+	Reason         string
+	Counterexample finding.Counterexample
+	// Old and New are the places in the two schemas; either may be absent.
+	Old, New strictjson.Value
+}
+
+// A Session compares the schemas of one diff. It is not safe for concurrent use.
+type Session struct {
+	budget *budget.Budget
+}
+
+// NewSession returns a session that spends b.
+func NewSession(b *budget.Budget) *Session { return &Session{budget: b} }
+
+// Release lets a later session reuse this one's memory. What it returned stays valid.
+func (s *Session) Release() {}
+
+// Inputs appends the changes between two input schemas, both present. Another
+// spelling of the same schema gives none.
+func (s *Session) Inputs(dst []Change, before, after strictjson.Value) []Change {
+	if strictjson.Equal(before, after) {
+		return dst
+	}
+	return append(dst, Change{Severity: Undecided, Code: "INPUT_UNDECIDED", Reason: "the input schema changed", Old: before, New: after})
+}
+
+// Outputs appends the changes between two output schemas, both present.
+func (s *Session) Outputs(dst []Change, before, after strictjson.Value) []Change {
+	if strictjson.Equal(before, after) {
+		return dst
+	}
+	return append(dst, Change{Severity: Undecided, Code: "OUTPUT_UNDECIDED", Reason: "the output schema changed", Old: before, New: after})
+}
