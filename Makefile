@@ -1,0 +1,42 @@
+# `make build` and `make test` are all that most people need. `make help` lists the rest.
+
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME ?= 10s
+GO_BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.version=$(VERSION)'
+
+# The JavaScript suites join in only where npm is installed.
+NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
+
+.PHONY: build test lint fuzz clean help
+
+build: ## Build the command line and server as bin/preflight
+	$(GO_BUILD) -o bin/preflight ./cmd/preflight
+
+test: $(NODE_MODULES) ## Run every test; a suite whose program or data is missing is skipped aloud
+	go test ./...
+	@command -v npm >/dev/null || echo 'SKIPPED: the suites that need Node.js and npm'
+	@command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || echo 'SKIPPED: the suites that need PostgreSQL'
+	@command -v chromium >/dev/null || echo 'SKIPPED: the suites that need Chromium'
+	@test -d ../shared || echo 'SKIPPED: the suites that read outside data from ../shared'
+
+lint: $(NODE_MODULES) ## Run golangci-lint, Biome and the TypeScript checker
+	golangci-lint run ./...
+	npm run --if-present lint
+	npm run --if-present typecheck
+
+fuzz: ## Run each fuzzer for FUZZTIME
+	@set -e; for package in $$(go list ./...); do \
+		for fuzzer in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
+			echo "$$package $$fuzzer"; \
+			go test -run '^$$' -fuzz "^$$fuzzer\$$" -fuzztime $(FUZZTIME) $$package; \
+		done; \
+	done
+
+clean: ## Remove what was built or downloaded, but for node_modules
+	rm -rf bin dist .cache
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+node_modules/.package-lock.json:
+	npm ci
