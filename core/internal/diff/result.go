@@ -1,0 +1,40 @@
+package diff
+
+import "github.com/preflight/preflight/core/internal/report"
+
+// A Result is a preflight.diff/1.
+type Result struct {
+	Verdict string  `json:"verdict"` // PASS, FAIL or UNSUPPORTED
+	Counts  Counts  `json:"counts"`
+	Changes []Entry `json:"changes"` // the worst first
+}
+
+// Counts counts the entries by severity.
+type Counts struct {
+	Breaking   int `json:"breaking"`
+	Undecided  int `json:"undecided"`
+	Compatible int `json:"compatible"`
+	Notice     int `json:"notice"`
+}
+
+// An Entry is one change to one tool.
+type Entry struct {
+	Severity string `json:"severity"` // BREAKING, UNDECIDED, COMPATIBLE or NOTICE
+	Code     string `json:"code"`
+	Tool     string `json:"tool"`
+	// Path is the part of the tool: input.filter.labels[], output, description,
+	// annotations.readOnlyHint. It is empty for the tool as a whole.
+	Path string `json:"path"`
+	// Reason does not name the tool, so that equal changes can be grouped.
+	Reason         string                 `json:"reason"`
+	Counterexample *report.Counterexample `json:"counterexample"`
+	// Successor is the tool that probably replaces a removed one.
+	Successor string `json:"successor"`
+	// EvidencePath and PreviousEvidencePath point into the new and the old
+	// stored snapshot. Either may be empty.
+	EvidencePath         string `json:"evidence_path"`
+	PreviousEvidencePath string `json:"previous_evidence_path"`
+}
+
+// JSON returns the diff in canonical form.
+func (r *Result) JSON() []byte { return nil }

@@ -1,0 +1,48 @@
+package core
+
+import (
+	"github.com/preflight/preflight/core/internal/diff"
+	"github.com/preflight/preflight/core/internal/lint"
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/internal/revision"
+)
+
+// An Error is a refusal, with the Status, Code, Message and Details that the
+// service answers with. Its JSON method gives the body of that answer.
+type Error = refusal.Error
+
+// A Problem is one entry of an Error's Details: a Path, a Message and the Code
+// UNKNOWN_MEMBER, MISSING_MEMBER or INVALID_VALUE.
+type Problem = refusal.Problem
+
+// A Report is the verdict on one snapshot and one workflow, with every check.
+type Report = report.Report
+
+// A Finding is the outcome of one of a Report's Checks.
+type Finding = report.Check
+
+// A Receipt says how a new revision changes the conclusion of an earlier check.
+type Receipt = revision.Receipt
+
+// A SavedReport is a report from an earlier check. To verify it, check again with
+// its EvaluatedAt, RunID, CapabilityKey and RevisionLabel, and call Differences.
+type SavedReport = report.Saved
+
+// A LintResult lists the preconditions that a check would stumble on.
+type LintResult = lint.Result
+
+// A DiffResult lists what changed between two snapshots, the worst first.
+type DiffResult = diff.Result
+
+// A DiffEntry is one of a DiffResult's Changes.
+type DiffEntry = diff.Entry
+
+// A CheckResult is a report, and for a request with Previous its receipt.
+type CheckResult struct {
+	Report  *Report  `json:"check"`
+	Receipt *Receipt `json:"revision_receipt"`
+}
+
+// JSON returns {"check": ..., "revision_receipt": ...} in canonical form.
+func (r *CheckResult) JSON() []byte { return nil }
