@@ -1,0 +1,37 @@
+// Package compile builds the WebAssembly module. The release and the tests both
+// come here, so the module that is tested is the one that ships.
+package compile
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+)
+
+const modulePackage = "github.com/preflight/preflight/wasm/module"
+
+// Module writes the module to path. It needs the go command, and a working
+// directory inside the repository.
+func Module(ctx context.Context, path string) error {
+	// The linker's output has a name of its own, so path never holds half a job.
+	linked := path + ".linked"
+	defer os.Remove(linked)
+	build := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		"-ldflags=-s -w -buildid=", "-o", linked, modulePackage)
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if log, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w\n%s", err, log)
+	}
+	module, err := os.ReadFile(linked)
+	if err != nil {
+		return err
+	}
+	if module, err = mergeData(module); err != nil {
+		return err
+	}
+	if err := os.WriteFile(linked, module, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(linked, path)
+}
