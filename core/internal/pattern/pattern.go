@@ -1,0 +1,125 @@
+// Package pattern reads ECMA-262 regular expressions as JSON Schema uses them:
+// unanchored, by code point, in Unicode mode. It matches strings, and it finds
+// a string that some patterns match and others do not, or proves that none exists.
+//
+// A backtracker follows the standard to the letter and answers ordinary matches.
+// A lazily built automaton answers the rest in linear time, and serves Find.
+package pattern
+
+import (
+	"errors"
+
+	"github.com/preflight/preflight/core/internal/budget"
+)
+
+// A Pattern is a parsed expression. It keeps the automata that it builds, so it
+// is not safe for concurrent use.
+type Pattern struct {
+	source    string
+	tree      *node // nil until the tables of its Unicode properties are loaded
+	groups    int
+	anchored  bool
+	irregular bool // automata only approximate it
+	wide      *automaton
+	narrow    *automaton
+	scratch   backtracker
+}
+
+// Compile parses source. Beyond Unicode mode it takes the spellings that every
+// engine which accepts them reads alike, such as \_ or [\w-.].
+func Compile(source string) (*Pattern, error) {
+	p, tree := parse(source, nil)
+	if p.problem != "" {
+		return nil, errors.New(p.problem)
+	}
+	compiled := &Pattern{
+		source:    source,
+		groups:    len(p.groups),
+		anchored:  anchored(tree),
+		irregular: p.traits.Backreference || p.aheadInBehind,
+	}
+	if !p.hasProperty {
+		compiled.tree = tree
+	}
+	return compiled, nil
+}
+
+// Source returns the text that was compiled.
+func (p *Pattern) Source() string { return p.source }
+
+// Traits are the features of a pattern that some hosts refuse.
+type Traits struct {
+	// ValidUnicodeMode is whether new RegExp(source, "u") succeeds in ECMAScript
+	// 2025. A pattern too long or deep to read gets the benefit of the doubt.
+	ValidUnicodeMode bool
+	Lookaround       bool
+	Backreference    bool
+	WordBoundary     bool
+}
+
+// Inspect returns the traits of source, which need not compile.
+func Inspect(source string) Traits {
+	p, _ := parse(source, nil)
+	return p.traits
+}
+
+// load completes the tree. Property tables are far larger than their names, so
+// they wait until there is a budget to pay for them.
+func (p *Pattern) load(w *work) bool {
+	if p.tree == nil {
+		if _, tree := parse(p.source, w); !w.failed {
+			p.tree = tree
+		}
+	}
+	return p.tree != nil
+}
+
+// Match reports whether the pattern matches anywhere in s. decided is false if
+// the budget ran out first.
+func (p *Pattern) Match(s string, b *budget.Budget) (matched, decided bool) {
+	const (
+		quickSteps = 2000 // about the cost of starting an automaton
+		finalSteps = 1 << 24
+	)
+	w := &work{budget: b}
+	if !p.load(w) {
+		return false, false
+	}
+	if p.wide == nil && len(s) < quickSteps {
+		if matched, decided = p.backtrack(s, b, quickSteps); decided {
+			return matched, true
+		}
+	}
+	if matched = p.automaton(true, w).accepts(s, w); !w.failed && (!matched || !p.irregular) {
+		return matched, true
+	}
+	return p.backtrack(s, b, finalSteps)
+}
+
+// work meters one question. Once it has failed, results are meaningless, and
+// nothing may be concluded or cached from them.
+type work struct {
+	budget *budget.Budget
+	bytes  int
+	failed bool
+}
+
+const (
+	maxBytes     = 32 << 20 // what one question may hold, however large the budget
+	bytesPerStep = 4
+)
+
+func (w *work) spend(steps int) bool {
+	if !w.failed && !w.budget.Spend(steps) {
+		w.failed = true
+	}
+	return !w.failed
+}
+
+// hold pays for memory.
+func (w *work) hold(bytes int) bool {
+	if w.bytes += bytes; w.bytes > maxBytes {
+		w.failed = true
+	}
+	return w.spend(bytes / bytesPerStep)
+}
