@@ -2,15 +2,22 @@
 
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 FUZZTIME ?= 10s
+DIST     ?= dist
 GO_BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.version=$(VERSION)'
 
 # The JavaScript suites join in only where npm is installed.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: build test lint fuzz clean help
+.PHONY: build wasm test lint fuzz clean help
 
 build: ## Build the command line and server as bin/preflight
 	$(GO_BUILD) -o bin/preflight ./cmd/preflight
+
+wasm: $(NODE_MODULES) ## Build dist/preflight.wasm and the npm package dist/npm
+	mkdir -p $(DIST)/npm
+	go run ./wasm/build $(DIST)/preflight.wasm
+	node_modules/.bin/tsc --project wasm/npm --outDir $(DIST)/npm
+	cp $(DIST)/preflight.wasm wasm/npm/package.json wasm/npm/README.md LICENSE $(DIST)/npm
 
 test: $(NODE_MODULES) ## Run every test; a suite whose program or data is missing is skipped aloud
 	go test ./...
@@ -36,7 +43,7 @@ clean: ## Remove what was built or downloaded, but for node_modules
 	rm -rf bin dist .cache
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 node_modules/.package-lock.json:
 	npm ci

@@ -1,0 +1,60 @@
+/** The package's public surface, but for `load`, which each platform has its own of. */
+
+import type * as Wire from "./wire.js";
+
+export type * from "./wire.js";
+
+/** The operations of the core, and the two that the module adds for editors. */
+export type Op = "check" | "lint" | "diff" | "hosts" | "draft" | "stored" | "locate";
+
+/** A build of the module: its bytes, or a compiled `WebAssembly.Module`. */
+export type Build = Uint8Array | ArrayBuffer | object;
+
+export interface CallOptions {
+  /** The time of the evaluation. The default is the present. */
+  now?: Date | undefined;
+  /** The report's `run_id`. By default it derives from the digests and `now`. */
+  runId?: string | undefined;
+}
+
+/**
+ * The evaluator. Every method is synchronous, and throws a {@link PreflightError} if it refuses the request. A FAIL is
+ * a result, not a refusal. Any other error means that the module trapped; the next call gets a new instance.
+ */
+export interface Preflight {
+  /** Does the snapshot fit the requirements? With `previous`, adds the revision receipt. */
+  check(request: Wire.CheckRequest, options?: CallOptions): Wire.CheckResponse;
+  /** Lists the preconditions that a check would stumble on. */
+  lint(request: Wire.LintRequest, options?: CallOptions): Wire.Lint;
+  /** Would any well-behaved caller of `previous` break on `snapshot`? */
+  diff(request: Wire.DiffRequest, options?: CallOptions): Wire.Diff;
+  /** Which model APIs and clients would refuse or drop these tools? */
+  hosts(request: Wire.HostsRequest, options?: CallOptions): Wire.Hosts;
+  /** Drafts requirements that pass today. */
+  draft(request: Wire.DraftRequest, options?: CallOptions): Wire.Requirements;
+  /** Answers JSON text with JSON text, so numbers that JavaScript would round stay exact. */
+  call(op: Op, request: string | Uint8Array, options?: CallOptions): string;
+  /** The size of the instance's memory. */
+  readonly memoryBytes: number;
+}
+
+/** A refusal: the request gets no result. */
+export class PreflightError extends Error {
+  override readonly name = "PreflightError";
+  /** Stable and upper case, such as `INVALID_REQUIREMENTS`. */
+  readonly code: string;
+  readonly details: Wire.ErrorDetails | undefined;
+  /** The HTTP status that the service answers with. */
+  readonly status: number;
+  /** The service's body, `{"error": {code, message, details?}}`, as JSON text. */
+  readonly body: string;
+
+  constructor(status: number, body: string) {
+    const { error } = JSON.parse(body) as { error: { code: string; message: string; details?: Wire.ErrorDetails } };
+    super(error.message);
+    this.code = error.code;
+    this.details = error.details;
+    this.status = status;
+    this.body = body;
+  }
+}

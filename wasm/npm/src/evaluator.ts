@@ -1,0 +1,60 @@
+import { type Build, type CallOptions, type Op, type Preflight, PreflightError } from "./api.js";
+import { type Input, Instance } from "./instance.js";
+
+// An instance's memory never shrinks, and a whole Worker has 128 MB.
+const MAX_IDLE_MEMORY = 64 << 20;
+
+const encoder = new TextEncoder();
+
+/** Compiles a build unless it is compiled already, and starts it. */
+export async function start(build: Build): Promise<Preflight> {
+  return evaluator(build instanceof WebAssembly.Module ? build : await WebAssembly.compile(build as BufferSource));
+}
+
+function evaluator(module: WebAssembly.Module): Preflight {
+  let idle: Instance | undefined = new Instance(module);
+
+  // The instance is put back only after a clean return: one that has trapped may
+  // answer a few more calls and then die.
+  function run(input: Input) {
+    const instance = idle ?? new Instance(module);
+    idle = undefined;
+    try {
+      const output = instance.call(input);
+      if (instance.memoryBytes <= MAX_IDLE_MEMORY) idle = instance;
+      return output;
+    } catch (cause) {
+      throw new Error(`the evaluator stopped: ${instance.lastWords || cause}`, { cause });
+    }
+  }
+
+  function call(op: Op, request: string | Uint8Array, { now = new Date(), runId = "" }: CallOptions = {}): string {
+    if (typeof request !== "string" && !ArrayBuffer.isView(request)) {
+      throw new TypeError("the request must be JSON text: a string or a Uint8Array");
+    }
+    if (Number.isNaN(now.getTime())) throw new RangeError("now is an invalid date");
+    const { status, text } = run({
+      op: encoder.encode(op),
+      runId: encoder.encode(runId),
+      request: typeof request === "string" ? encoder.encode(request) : request,
+      milliseconds: now.getTime(),
+    });
+    if (status !== 200) throw new PreflightError(status, text);
+    return text;
+  }
+
+  const method = (op: Op) => (request: object, options?: CallOptions) =>
+    JSON.parse(call(op, JSON.stringify(request), options));
+
+  return {
+    check: method("check"),
+    lint: method("lint"),
+    diff: method("diff"),
+    hosts: method("hosts"),
+    draft: method("draft"),
+    call,
+    get memoryBytes() {
+      return idle?.memoryBytes ?? 0;
+    },
+  };
+}
