@@ -39,7 +39,7 @@ func DialectOf(schema any) Dialect {
 // Stamp returns a copy of a schema that names the dialect, unless it names one already.
 func (d Dialect) Stamp(schema any) any {
 	schema = Clone(schema)
-	if node, ok := schema.(Object); ok && !has(node, "$schema") {
+	if node, ok := schema.(Object); ok && !Has(node, "$schema") {
 		node["$schema"] = d.URI()
 	}
 	return schema
@@ -70,7 +70,7 @@ func (d Dialect) lower(schema any) any {
 				}
 			}
 		}
-		if d < Draft2020 && has(node, "prefixItems") {
+		if d < Draft2020 && Has(node, "prefixItems") {
 			rename(node, "items", "additionalItems")
 			rename(node, "prefixItems", "items")
 		}
@@ -93,7 +93,7 @@ func lowerToDraft7(node Object) {
 	}
 	node["$ref"] = strings.Replace(ref, "$defs", "definitions", 1)
 	// Two siblings stay, for the dialect to ignore. With more, the meaning is kept.
-	if len(node) > 3 || has(node, "definitions") {
+	if len(node) > 3 || Has(node, "definitions") {
 		node["allOf"] = append(AsArray(node["allOf"]), Object{"$ref": node["$ref"]})
 		delete(node, "$ref")
 	}
@@ -105,7 +105,7 @@ func lowerToDraft4(node Object) {
 		node["enum"] = []any{value}
 	}
 	for open, closed := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
-		if has(node, open) {
+		if Has(node, open) {
 			node[closed], node[open] = node[open], true
 		}
 	}

@@ -185,7 +185,7 @@ func (g generator) arrayKeywords(node Object, depth int) {
 	g.maybe(node, 30, "prefixItems", func() any { return g.list(depth-1, 1, 3) })
 	g.maybe(node, 55, "items", func() any { return g.schema(depth - 1) })
 	g.maybe(node, 20, "contains", func() any { return g.schema(depth - 1) })
-	if has(node, "contains") {
+	if Has(node, "contains") {
 		g.sizes(node, 30, "minContains", "maxContains")
 	}
 	g.maybe(node, 8, "unevaluatedItems", func() any { return g.rest(depth) })

@@ -127,7 +127,8 @@ func TypeOf(value any) string {
 	return "object"
 }
 
-func has(object Object, keys ...string) bool {
+// Has reports whether an object has any of the keys.
+func Has(object Object, keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool {
 		_, ok := object[key]
 		return ok

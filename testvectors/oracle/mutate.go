@@ -56,8 +56,8 @@ func withAnchors(schema any, dynamic bool) any {
 	schema = Clone(schema)
 	for _, node := range Nodes(schema) {
 		ref, _ := node["$ref"].(string)
-		if name, ok := strings.CutPrefix(ref, "#/$defs/"); ok && AsObject(resolve(schema, ref)) != nil {
-			AsObject(resolve(schema, ref))[anchorKey] = name
+		if name, ok := strings.CutPrefix(ref, "#/$defs/"); ok && AsObject(Resolve(schema, ref)) != nil {
+			AsObject(Resolve(schema, ref))[anchorKey] = name
 			delete(node, "$ref")
 			node[refKey] = "#" + name
 		}
@@ -110,14 +110,14 @@ func (g generator) tweak(node Object) bool {
 	case Chance(g.r, 50) && dropOne(g.r, node, key):
 		return true
 	case key == "type":
-		return addOne(node, key, typeNames(node), Pick(g.r, TypeNames...))
+		return addOne(node, key, Types(node), Pick(g.r, TypeNames...))
 	case key == "required":
 		return addOne(node, key, AsArray(node[key]), Pick(g.r, someKeys...))
 	case key == "enum":
 		return addOne(node, key, AsArray(node[key]), Pick(g.r, someStrings...))
 	case key == "properties":
 		properties, name := AsObject(node[key]), Pick(g.r, someKeys...)
-		if has(properties, name) {
+		if Has(properties, name) {
 			delete(properties, name)
 			return true
 		}
@@ -140,7 +140,7 @@ func (g generator) extend(node Object) bool {
 	if name, ok := node["type"].(string); ok && Chance(g.r, 85) {
 		extra = g.restrictions(name, 1)
 	}
-	if len(extra) == 0 || has(node, "nullable") {
+	if len(extra) == 0 || Has(node, "nullable") {
 		return false
 	}
 	key := Pick(g.r, Keys(extra)...)
@@ -156,7 +156,7 @@ var lookalikes = [][2]string{
 func (g generator) swap(node Object) bool {
 	for _, pair := range shuffled(g.r, lookalikes) {
 		for i, key := range pair {
-			if has(node, key) {
+			if Has(node, key) {
 				rename(node, key, pair[1-i])
 				return true
 			}

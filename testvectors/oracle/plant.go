@@ -31,10 +31,10 @@ var narrowings = []narrowing{
 	{"branch dropped", func(r *rand.Rand, node Object) bool { return dropOne(r, node, "anyOf") || dropOne(r, node, "oneOf") }},
 	{"number made integer", func(_ *rand.Rand, node Object) bool { return node["type"] == "number" && set(node, "type", "integer") }},
 	{"boolean fixed", func(r *rand.Rand, node Object) bool {
-		return node["type"] == "boolean" && !has(node, "enum") && set(node, "enum", []any{Chance(r, 50)})
+		return node["type"] == "boolean" && !Has(node, "enum") && set(node, "enum", []any{Chance(r, 50)})
 	}},
 	{"pattern added", func(_ *rand.Rand, node Object) bool {
-		return node["type"] == "string" && !has(node, "pattern") && set(node, "pattern", "^[a-z0-9]*$")
+		return node["type"] == "string" && !Has(node, "pattern") && set(node, "pattern", "^[a-z0-9]*$")
 	}},
 	{"maximum lowered", tighten("maximum", 100, -1, "integer", "number")},
 	{"minimum raised", tighten("minimum", 0, 1, "integer", "number")},
@@ -65,7 +65,7 @@ func tighten(key string, first, step float64, types ...any) func(*rand.Rand, Obj
 		if old, ok := asFloat(node[key]); ok && -1e9 < old && old < 1e9 {
 			bound = old + step
 		}
-		return bound >= 0 && slices.ContainsFunc(typeNames(node), func(name any) bool { return slices.Contains(types, name) }) &&
+		return bound >= 0 && slices.ContainsFunc(Types(node), func(name any) bool { return slices.Contains(types, name) }) &&
 			set(node, key, number(bound))
 	}
 }
@@ -114,7 +114,7 @@ func narrowSomewhere(r *rand.Rand, schema any) string {
 func PlantRename(r *rand.Rand, schema any) (plant Plant, field string, ok bool) {
 	original, err := Compile(schema)
 	root := AsObject(schema)
-	if err != nil || has(root, inPlaceKeywords...) || has(root, "$ref", "patternProperties") {
+	if err != nil || Has(root, inPlaceKeywords...) || Has(root, "$ref", "patternProperties") {
 		return Plant{}, "", false // something else might still declare the old name
 	}
 	for _, field := range shuffled(r, Keys(root["properties"])) {
@@ -129,7 +129,7 @@ func PlantRename(r *rand.Rand, schema any) (plant Plant, field string, ok bool) 
 			continue
 		}
 		for value := range DeclaredPool(r, 50, schema) {
-			if has(AsObject(value), field) && original.Accepts(value) {
+			if Has(AsObject(value), field) && original.Accepts(value) {
 				return Plant{renamed, "field renamed", value}, field, true
 			}
 		}

@@ -64,7 +64,7 @@ func (s sampler) add(here guides, parent guide, schema any) guides {
 	idea := guide{root: g.root}
 	here = append(here, g)
 	if ref, ok := reference(node); ok {
-		here = s.add(here, g, resolve(g.root, ref))
+		here = s.add(here, g, Resolve(g.root, ref))
 	}
 	for _, part := range AsArray(node["allOf"]) {
 		here = s.add(here, g, part)
@@ -137,7 +137,7 @@ func (s sampler) typeName(here guides) string {
 		if !g.wanted {
 			continue
 		}
-		if names := typeNames(g.node); names != nil {
+		if names := Types(g.node); names != nil {
 			allowed = slices.DeleteFunc(allowed, func(name string) bool {
 				return !slices.Contains(names, any(name)) && (name != "integer" || !slices.Contains(names, "number")) &&
 					(name != "null" || g.node["nullable"] != true)
@@ -149,7 +149,7 @@ func (s sampler) typeName(here guides) string {
 	}
 	name := Pick(s.r, allowed...)
 	for tries := min(len(allowed)-1, 4); tries > 0; tries-- {
-		if slices.ContainsFunc(here, func(g guide) bool { return has(g.node, typeKeywords[name]...) }) {
+		if slices.ContainsFunc(here, func(g guide) bool { return Has(g.node, typeKeywords[name]...) }) {
 			break
 		}
 		name = Pick(s.r, allowed...)

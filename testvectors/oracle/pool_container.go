@@ -93,7 +93,7 @@ func (s sampler) keys(here guides, depth int) []string {
 		}
 	}
 	for _, g := range here {
-		for i := 0; g.wanted && i < len(keys) && has(g.node, "dependentRequired", "dependencies"); i++ {
+		for i := 0; g.wanted && i < len(keys) && Has(g.node, "dependentRequired", "dependencies"); i++ {
 			include(AsArray(AsObject(g.node["dependentRequired"])[keys[i]])...)
 			include(AsArray(AsObject(g.node["dependencies"])[keys[i]])...)
 		}

@@ -44,8 +44,8 @@ type speller struct {
 func movable(root Object) bool {
 	for i, node := range Nodes(root) {
 		ref, refers := reference(node)
-		if i > 0 && has(node, "$id", "id", "$schema") || has(node, "$anchor", "$dynamicAnchor", "$recursiveAnchor") ||
-			refers && resolve(root, ref) == nil {
+		if i > 0 && Has(node, "$id", "id", "$schema") || Has(node, "$anchor", "$dynamicAnchor", "$recursiveAnchor") ||
+			refers && Resolve(root, ref) == nil {
 			return false
 		}
 	}
@@ -72,7 +72,7 @@ func (s speller) relocate(root Object) {
 			}
 			if names[ref] == "" {
 				names[ref] = s.newName()
-				s.definitions[names[ref]] = Clone(resolve(original, ref))
+				s.definitions[names[ref]] = Clone(Resolve(original, ref))
 				queue = append(queue, s.definitions[names[ref]])
 			}
 			node["$ref"] = s.prefix() + names[ref]
@@ -95,7 +95,7 @@ func (s speller) apply(root Object, step func(Object)) {
 
 func (s speller) inline(node Object) {
 	ref, _ := node["$ref"].(string)
-	target := AsObject(Clone(resolve(Object{s.dialect.definitions(): s.definitions}, ref)))
+	target := AsObject(Clone(Resolve(Object{s.dialect.definitions(): s.definitions}, ref)))
 	if target == nil || ref == "#" || len(Nodes(target)) > 100 {
 		return
 	}
@@ -123,7 +123,7 @@ func (s speller) extract(node Object) {
 
 // swapNullable turns "type": [T, "null"] into a union of two branches, or back.
 func (s speller) swapNullable(node Object) {
-	if names := typeNames(node); len(names) == 2 && slices.Contains(names, "null") && typeAloneDecidesNull(node) {
+	if names := Types(node); len(names) == 2 && slices.Contains(names, "null") && typeAloneDecidesNull(node) {
 		branch := takeAssertions(node)
 		branch["type"] = names[1-slices.Index(names, "null")]
 		node[Pick(s.r, "anyOf", "oneOf")] = []any{branch, Object{"type": "null"}}
@@ -148,7 +148,7 @@ func (s speller) swapNullable(node Object) {
 
 func typeAloneDecidesNull(node Object) bool {
 	_, refers := reference(node)
-	return !refers && !has(node, "enum", "const", "nullable", "allOf", "anyOf", "oneOf", "not", "if")
+	return !refers && !Has(node, "enum", "const", "nullable", "allOf", "anyOf", "oneOf", "not", "if")
 }
 
 // keywordGroups lists the keywords that read each other, and so move together.
@@ -162,12 +162,12 @@ var keywordGroups = [][]string{
 
 // split moves some keywords into a new member of allOf.
 func (s speller) split(node Object) {
-	if has(node, "$ref") || Chance(s.r, 50) {
+	if Has(node, "$ref") || Chance(s.r, 50) {
 		return
 	}
 	part := Object{}
 	for _, group := range keywordGroups {
-		if has(node, group...) && Chance(s.r, 50) {
+		if Has(node, group...) && Chance(s.r, 50) {
 			move(node, part, group)
 		}
 	}
@@ -178,16 +178,16 @@ func (s speller) split(node Object) {
 
 // flatten moves keywords out of the members of allOf, where nothing clashes.
 func (s speller) flatten(node Object) {
-	if !has(node, "allOf") || has(node, "$ref") {
+	if !Has(node, "allOf") || Has(node, "$ref") {
 		return
 	}
 	node["allOf"] = slices.DeleteFunc(AsArray(node["allOf"]), func(member any) bool {
 		part := AsObject(member)
-		if part == nil || has(part, "$ref", "unevaluatedItems", "unevaluatedProperties") {
+		if part == nil || Has(part, "$ref", "unevaluatedItems", "unevaluatedProperties") {
 			return false
 		}
 		for _, group := range keywordGroups {
-			if !has(node, group...) {
+			if !Has(node, group...) {
 				move(part, node, group)
 			}
 		}

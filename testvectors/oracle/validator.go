@@ -39,7 +39,7 @@ func Compile(schema any) (*Schema, error) {
 		if node["nullable"] == true {
 			s.sensitive |= AdmitNull
 		}
-		rewrite = rewrite || has(node, "format", "nullable") || has(node, "$ref") && has(node, "const")
+		rewrite = rewrite || Has(node, "format", "nullable") || Has(node, "$ref") && Has(node, "const")
 	}
 	for _, reading := range Readings {
 		if reading&s.sensitive != reading {
@@ -86,11 +86,11 @@ func As(schema any, reading Reading) any {
 		if name, _ := node["format"].(string); reading&EnforceFormat == 0 || formatSamples[name] == nil {
 			delete(node, "format")
 		}
-		if names := typeNames(node); reading&AdmitNull != 0 && node["nullable"] == true && names != nil && !slices.Contains(names, "null") {
+		if names := Types(node); reading&AdmitNull != 0 && node["nullable"] == true && names != nil && !slices.Contains(names, "null") {
 			node["type"] = append(names, "null")
 		}
 		delete(node, "nullable")
-		if ignoresSiblings && has(node, "$ref") {
+		if ignoresSiblings && Has(node, "$ref") {
 			delete(node, "const") // the library applies this one sibling, against the standard
 		}
 	})

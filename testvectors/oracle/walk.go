@@ -87,9 +87,9 @@ func reference(node Object) (string, bool) {
 	return "", false
 }
 
-// resolve follows a reference within a schema that has no embedded resources.
+// Resolve follows a reference within a schema that has no embedded resources.
 // It returns nil for any other reference.
-func resolve(root any, ref string) any {
+func Resolve(root any, ref string) any {
 	fragment, local := strings.CutPrefix(ref, "#")
 	fragment, err := url.PathUnescape(fragment)
 	if !local || err != nil {
@@ -129,7 +129,7 @@ func loops(root any) bool {
 	var reenters func(schema any, trail []string) bool
 	reenters = func(schema any, trail []string) bool {
 		node := AsObject(schema)
-		if ref, ok := reference(node); ok && (slices.Contains(trail, ref) || reenters(resolve(root, ref), append(trail, ref))) {
+		if ref, ok := reference(node); ok && (slices.Contains(trail, ref) || reenters(Resolve(root, ref), append(trail, ref))) {
 			return true
 		}
 		for _, key := range inPlaceKeywords {
@@ -147,8 +147,8 @@ func loops(root any) bool {
 	})
 }
 
-// typeNames returns the names in a schema object's type keyword.
-func typeNames(node Object) []any {
+// Types returns the names in a schema object's type keyword.
+func Types(node Object) []any {
 	if name, ok := node["type"].(string); ok {
 		return []any{name}
 	}

@@ -1,0 +1,173 @@
+package proof
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/preflight/preflight/testvectors/oracle"
+)
+
+// declaredPaths returns the output paths that a schema names, down to a depth,
+// each with a type that it has in some branch.
+func declaredPaths(root any, depth int) object {
+	paths := object{}
+	var visit func(schema any, path string, depth, hops int)
+	visit = func(schema any, path string, depth, hops int) {
+		node := oracle.AsObject(schema)
+		if node == nil || depth < 0 || hops > 8 {
+			return
+		}
+		for _, name := range oracle.Types(node) {
+			if path != "" && (paths[path] == nil || paths[path] == "null") {
+				paths[path] = name
+			}
+		}
+		if ref, ok := node["$ref"].(string); ok {
+			visit(oracle.Resolve(root, ref), path, depth, hops+1)
+		}
+		for _, branch := range slices.Concat(oracle.AsArray(node["allOf"]), oracle.AsArray(node["anyOf"]), oracle.AsArray(node["oneOf"])) {
+			visit(branch, path, depth, hops+1)
+		}
+		for _, key := range oracle.Keys(node["properties"]) {
+			if key != "" && !strings.ContainsAny(key, ".[]") {
+				visit(oracle.AsObject(node["properties"])[key], strings.TrimPrefix(path+"."+key, "."), depth-1, 0)
+			}
+		}
+		visit(node["items"], path+"[]", depth-1, 0)
+	}
+	visit(root, "", depth, 0)
+	return paths
+}
+
+// reader returns a schema for the results in which a path holds what is claimed.
+func reader(path string, claim any, required bool) any {
+	schema := asSchema(claim)
+	for _, step := range slices.Backward(strings.Split(strings.TrimPrefix(strings.ReplaceAll(path, "[]", ".[]"), "."), ".")) {
+		outer, must := object{"items": schema}, object{"type": "array"}
+		if step != "[]" {
+			outer, must = object{"properties": object{step: schema}}, object{"type": "object", "required": []any{step}}
+		}
+		if required {
+			maps.Copy(outer, must)
+		}
+		schema = outer
+	}
+	return schema
+}
+
+// A producer is an output schema, with results that it allows.
+type producer struct {
+	*oracle.Schema
+	results []any
+}
+
+func newProducer(schema any, values func(func(any) bool)) producer {
+	p := producer{Schema: oracle.MustCompile(schema)}
+	for value := range values {
+		if p.Valid(value, 0) || p.Valid(value, oracle.AdmitNull) {
+			p.results = append(p.results, value)
+		}
+	}
+	return p
+}
+
+// judgePath judges the check of a path, given the schema of the results that suit the workflow.
+func (p producer) judgePath(c check, suits any) outcome {
+	o, workflow := answered(c), oracle.MustCompile(suits)
+	switch {
+	case c.Result == pass:
+		for _, result := range p.results {
+			if p.Escapes(workflow, result) {
+				return o.refutedBy(result)
+			}
+		}
+	case c.Result == fail && c.Counterexample != nil:
+		return confirm(o, c.Counterexample, p.Schema, workflow)
+	case c.Result == fail:
+		o.result = "FAIL without a counterexample, " + c.Code
+	}
+	return o
+}
+
+func randomPath(r *rand.Rand, schema any) (path string, claim any) {
+	paths := declaredPaths(schema, 3)
+	if len(paths) == 0 || oracle.Chance(r, 10) {
+		return oracle.Pick(r, "a", "b", "a.b", "a[]", "[]", "[].a"), oracle.Pick(r, oracle.TypeNames...)
+	}
+	path = oracle.Pick(r, oracle.Keys(paths)...)
+	name := paths[path]
+	return path, oracle.Pick[any](r, name, name, name, name, "number", object{"type": name, "minimum": oracle.Decode("0"), "maxLength": oracle.Decode("3")}, object{"not": object{"type": "null"}})
+}
+
+func fairPath(q object) bool {
+	return oracle.Has(q, "path") && oracle.Has(q, "claim") && wellFormed("result")(q) && oracle.WellFormed(asSchema(q["claim"])) == nil
+}
+
+func TestRandomRequiredPaths(t *testing.T) {
+	for name, generate := range map[string]func(*rand.Rand) object{"any keyword": oracle.RandomSchema, "like real tools": oracle.RandomToolSchema} {
+		t.Run(name, func(t *testing.T) {
+			y := newTally(t)
+			forEachSeed(func(seed int) {
+				r := oracle.Seeded(seed)
+				schema := generate(r)
+				path, claim := randomPath(r, schema)
+				y.addShrinking(seed, object{"result": schema, "path": path, "claim": claim}, func(q object) outcome {
+					suits := reader(path, q["claim"], true)
+					c := checkOutput(q["result"], object{"required_output_paths": object{path: q["claim"]}}).check("output:" + path)
+					return undescribedIsAnAnswer(newProducer(q["result"], oracle.Pool(oracle.Seeded(0), poolFor(c), q["result"], suits)).judgePath(c, suits))
+				}, fairPath)
+			})
+			y.finish("paths", 97)
+		})
+	}
+}
+
+// A server emits only the keys that its branch declares, so the pool is drawn from
+// the closed schema, and a counterexample must be valid there too.
+func TestRandomOptionalPaths(t *testing.T) {
+	y := newTally(t)
+	forEachSeed(func(seed int) {
+		r := oracle.Seeded(seed)
+		schema := oracle.RandomToolSchema(r)
+		path, claim := randomPath(r, schema)
+		y.addShrinking(seed, object{"result": schema, "path": path, "claim": claim}, func(q object) outcome {
+			suits, closed := reader(path, q["claim"], false), oracle.Closed(q["result"])
+			c := checkOutput(q["result"], object{"optional_output_paths": object{path: q["claim"]}}).check("output:" + path)
+			p := newProducer(closed, oracle.Pool(oracle.Seeded(0), poolFor(c), closed, suits))
+			if c.Result == fail && c.Counterexample != nil {
+				suits = object{"allOf": []any{suits, ancestorsFit(path)}}
+			}
+			return undescribedIsAnAnswer(p.judgePath(c, suits))
+		}, fairPath)
+	})
+	y.finish("paths", 97)
+}
+
+// ancestorsFit accepts the results in which each ancestor on a path is missing, null
+// or the right container. Failing any other result is allowed, but not demanded.
+func ancestorsFit(path string) any {
+	return oracle.Edit(reader(path, object{}, true), func(node object) {
+		delete(node, "required")
+		if name, ok := node["type"]; ok {
+			node["type"] = []any{name, "null"}
+		}
+	})
+}
+
+func poolFor(c check) int {
+	if c.Result == pass {
+		return *poolSize
+	}
+	return 0
+}
+
+// NOT_RUN is the right answer for a path into a part that the schema does not describe.
+func undescribedIsAnAnswer(o outcome) outcome {
+	if o.result == "NOT_RUN" {
+		o.cause = ""
+	}
+	return o
+}
