@@ -57,7 +57,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.AddCommand(
-	// One line a command.
+		newServeCommand(),
 	)
 	return root
 }

@@ -1,0 +1,213 @@
+package service
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/preflight/preflight/core"
+	"github.com/preflight/preflight/hostserver/internal/admission"
+	"github.com/preflight/preflight/hostserver/internal/store"
+)
+
+// Evaluate answers a call that stores nothing: op is lint, check or diff.
+func (s *Service) Evaluate(c *Call, op string) (Answer, error) {
+	var body []byte
+	err := c.Ticket.Evaluate(func() (err error) {
+		if body, err = core.CallValue(op, c.Body, core.Env{Now: s.now()}); err != nil {
+			return err
+		}
+		return c.Ticket.Answer(len(body))
+	})
+	return Answer{http.StatusOK, body}, err
+}
+
+// evaluate runs a check whose report gets an id of its own, once complete has
+// filled in what the request lacks.
+func evaluate(c *Call, request *core.Request, now time.Time, complete func() error) (check *store.Check, verdict string, err error) {
+	check = &store.Check{ID: newID()}
+	err = c.Ticket.Evaluate(func() error {
+		if complete != nil {
+			if err := complete(); err != nil {
+				return err
+			}
+		}
+		result, err := core.Check(request, core.Env{Now: now, RunID: check.ID})
+		if err != nil {
+			return err
+		}
+		check.Report, verdict = result.Report.JSON(), result.Report.Verdict
+		if result.Receipt != nil {
+			check.Receipt = result.Receipt.JSON()
+		}
+		check.Size = int64(len(check.Report) + len(check.Receipt))
+		return c.Ticket.Answer(int(check.Size))
+	})
+	return check, verdict, err
+}
+
+// CreateCheck checks a stored revision and stores the report.
+func (s *Service) CreateCheck(ctx context.Context, c *Call) (Answer, error) {
+	return s.once(ctx, c, "checks", func(now time.Time) (*change, error) {
+		request, err := core.ReadRequest(core.StoredCheck, c.Body)
+		if err != nil {
+			return nil, err
+		}
+		complete, err := s.loadRevisions(ctx, c, request)
+		if err != nil {
+			return nil, err
+		}
+		if err := s.afford(c, store.Usage{Checks: 1}, now); err != nil {
+			return nil, err
+		}
+		check, verdict, err := evaluate(c, request, now, complete)
+		if err != nil {
+			return nil, err
+		}
+		return s.checkChange(c, check, verdict, now), nil
+	}, s.recallCheck(ctx, c))
+}
+
+// loadRevisions fetches the revisions that a request names. The function that it
+// returns parses them into the request, which is an evaluation's work.
+func (s *Service) loadRevisions(ctx context.Context, c *Call, request *core.Request) (func() error, error) {
+	current, err := s.loadCapability(ctx, c, request.RevisionID)
+	var previous *store.Capability
+	if err == nil && request.PreviousRevisionID != "" {
+		previous, err = s.loadCapability(ctx, c, request.PreviousRevisionID)
+	}
+	return func() (err error) {
+		request.CapabilityKey, request.RevisionLabel = current.Key, current.Label
+		if request.Snapshot, err = core.ParseSnapshot(current.Snapshot); err == nil && previous != nil {
+			request.PreviousRevision, err = core.ParseSnapshot(previous.Snapshot)
+		}
+		return err
+	}, err
+}
+
+// CreateRevisionCheck stores a new revision, its report and its receipt.
+func (s *Service) CreateRevisionCheck(ctx context.Context, c *Call) (Answer, error) {
+	return s.once(ctx, c, "revision-checks", func(now time.Time) (*change, error) {
+		request, err := core.ReadRequest(core.RevisionCheck, c.Body)
+		if err != nil {
+			return nil, err
+		}
+		next, _, err := s.storeAndCheck(c, request, now)
+		return next, err
+	}, s.recallCheck(ctx, c))
+}
+
+// storeAndCheck prepares to store a request's snapshot together with its report.
+func (s *Service) storeAndCheck(c *Call, request *core.Request, now time.Time) (*change, *store.Check, error) {
+	if err := s.afford(c, store.Usage{Capabilities: 1, Checks: 1}, now); err != nil {
+		return nil, nil, err
+	}
+	capability := s.newCapability(c, request, now)
+	request.RevisionID = capability.ID
+	check, verdict, err := evaluate(c, request, now, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	next := s.checkChange(c, check, verdict, now)
+	next.cost.Capabilities, next.cost.Bytes = 1, check.Size+capability.Size
+	saveCheck := next.save
+	next.save = func(tx *store.Tx) error {
+		if err := saveCapability(tx, capability, now); err != nil {
+			return err
+		}
+		return saveCheck(tx)
+	}
+	return next, check, nil
+}
+
+func (s *Service) checkChange(c *Call, check *store.Check, verdict string, now time.Time) *change {
+	check.AgentID, check.ExpiresAt = c.agent.ID, s.recordEnd(c, now)
+	return &change{
+		recordID: check.ID,
+		cost:     store.Usage{Checks: 1, Bytes: check.Size},
+		answer:   checkAnswer(http.StatusCreated, check.Report, check.Receipt),
+		save: func(tx *store.Tx) error {
+			tx.Count(now, CountVerdict+verdict)
+			return tx.AddCheck(check)
+		},
+	}
+}
+
+// ToolCheck is the check of the MCP tool. For an agent it stores the snapshot
+// and the report. For anybody else it spends a grant, which ends with the call,
+// so that only the issuance and the verdict's count are stored.
+func (s *Service) ToolCheck(ctx context.Context, c *Call) (*store.Check, error) {
+	request, err := core.ReadRequest(core.ToolCheck, c.Body)
+	if err != nil {
+		return nil, err
+	}
+	if c.anonymous() {
+		return s.checkOnGrant(ctx, c, request)
+	}
+	if err := c.Require(WriteCapabilities, WriteChecks); err != nil {
+		return nil, err
+	}
+	if request.RevisionLabel == "" {
+		// A stored revision has a label, and its digest is the natural one.
+		request.RevisionLabel = request.Snapshot.Digest()
+	}
+	now := s.now()
+	next, check, err := s.storeAndCheck(c, request, now)
+	if err == nil {
+		_, err = s.commit(ctx, c.agent.ID, key{}, next, now)
+	}
+	return check, err
+}
+
+func (s *Service) checkOnGrant(ctx context.Context, c *Call, request *core.Request) (*store.Check, error) {
+	if err := s.MayGetGrant(c); err != nil {
+		return nil, err
+	}
+	// The issuance comes last, since the evaluation may still refuse the arguments.
+	check, verdict, err := evaluate(c, request, s.now(), nil)
+	if err != nil {
+		return nil, err
+	}
+	client := s.clientHash(c)
+	return check, s.store.Write(ctx, store.Public, func(tx *store.Tx) error {
+		now := s.now()
+		if err := s.issue(tx, client, now); err != nil {
+			return err
+		}
+		tx.Count(now, CountToolGrants)
+		tx.Count(now, CountVerdict+verdict)
+		return nil
+	})
+}
+
+// Check returns a stored report.
+func (s *Service) Check(ctx context.Context, c *Call) (Answer, error) {
+	check, err := s.loadCheck(ctx, c, c.ID)
+	if err != nil {
+		return Answer{}, err
+	}
+	return checkAnswer(http.StatusOK, check.Report, nil), nil
+}
+
+func (s *Service) recallCheck(ctx context.Context, c *Call) func(string) (Answer, error) {
+	return func(id string) (Answer, error) {
+		check, err := s.loadCheck(ctx, c, id)
+		if err != nil {
+			return Answer{}, err
+		}
+		return checkAnswer(http.StatusCreated, check.Report, check.Receipt), nil
+	}
+}
+
+func (s *Service) loadCheck(ctx context.Context, c *Call, id string) (*store.Check, error) {
+	return load(c, s.lookup(c, id, admission.Small), "check", s.store.Read(ctx).Check,
+		func(check *store.Check) int64 { return check.Size })
+}
+
+func checkAnswer(status int, report, receipt []byte) Answer {
+	if len(receipt) == 0 {
+		return Answer{status, slices.Concat([]byte(`{"check":`), report, []byte(`}`))}
+	}
+	return Answer{status, slices.Concat([]byte(`{"check":`), report, []byte(`,"revision_receipt":`), receipt, []byte(`}`))}
+}

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+// A dialect is all that differs between the two databases.
+type dialect struct {
+	connect   func() *sql.DB
+	goose     goose.Dialect
+	migrating []goose.ProviderOption
+	readers   int
+	lanes     int
+	timeout   time.Duration         // of a query or a transaction; 0 for none
+	begin     func(lane int) string // starts a transaction that no other process has on that lane
+	scrub     string                // drops deleted data from the database's own log
+}
+
+// SQLiteFile is the name of the database in the data folder.
+const SQLiteFile = "preflight.db"
+
+// OpenSQLite opens the database in a data folder, creating both if need be, and
+// applies the migrations.
+func OpenSQLite(ctx context.Context, dataDir string) (*Store, error) {
+	path := filepath.Join(dataDir, SQLiteFile)
+	if err := errors.Join(os.MkdirAll(dataDir, 0o700), createPrivate(path)); err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, err
+	}
+	s, err := open(ctx, dialect{
+		connect: func() *sql.DB {
+			return connectSQLite(path, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)",
+				"wal_autocheckpoint(4000)", "journal_size_limit(33554432)")
+		},
+		goose:   goose.DialectSQLite3,
+		readers: 4,
+		lanes:   1,
+		begin:   func(int) string { return "BEGIN IMMEDIATE" },
+		scrub:   "PRAGMA busy_timeout(0); PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout(5000)",
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// createPrivate makes an empty file for its owner alone. SQLite would let
+// everybody read it, and gives its log the same mode as the file.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func connectSQLite(path string, pragmas ...string) *sql.DB {
+	options := url.Values{"mode": {"rw"}, "_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}
+	// Open only looks up the driver, which is linked in, so it cannot fail.
+	db, _ := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?"+options.Encode())
+	return db
+}
+
+// BackUpSQLite writes a consistent copy of a data folder's database to a new
+// file. A server may be running on it.
+func BackUpSQLite(ctx context.Context, dataDir, target string) error {
+	source := filepath.Join(dataDir, SQLiteFile)
+	if _, err := os.Stat(source); err != nil {
+		return err
+	}
+	if err := createPrivate(target); err != nil {
+		return err
+	}
+	db := connectSQLite(source, "synchronous(FULL)")
+	_, err := db.ExecContext(ctx, `VACUUM INTO $1`, target)
+	if err = errors.Join(err, db.Close()); err != nil {
+		return errors.Join(err, os.Remove(target))
+	}
+	return nil
+}
+
+// beginPostgres also ends the transaction of a replica that freezes, and undoes
+// a server-wide synchronous_commit=off, under which a commit is not yet on disk.
+const beginPostgres = `BEGIN ISOLATION LEVEL READ COMMITTED;
+	SET LOCAL idle_in_transaction_session_timeout = '10s';
+	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
+	SELECT pg_advisory_xact_lock(1886545254, %d)`
+
+// OpenPostgres opens a database that any number of replicas may share, and
+// applies the migrations.
+func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
+	config, err := pgx.ParseConfig(databaseURL)
+	if err != nil {
+		return nil, err
+	}
+	const timeout = 10 * time.Second
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = timeout
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, dialect{
+		connect:   func() *sql.DB { return stdlib.OpenDB(*config) },
+		goose:     goose.DialectPostgres,
+		migrating: []goose.ProviderOption{goose.WithSessionLocker(locker)},
+		readers:   8,
+		lanes:     8, // replicas must agree on which lock covers an owner, so this never changes
+		timeout:   timeout,
+		begin:     func(lane int) string { return fmt.Sprintf(beginPostgres, lane) },
+	})
+}

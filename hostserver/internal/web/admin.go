@@ -1,0 +1,66 @@
+package web
+
+import (
+	"bytes"
+	_ "embed"
+	"html/template"
+	"net/http"
+	"sync"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/preflight/preflight/hostserver/internal/service"
+	"github.com/preflight/preflight/hostserver/internal/store"
+)
+
+const adminPath = "/admin"
+
+//go:embed admin.tmpl
+var adminSource string
+
+var adminPage = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("admin").Funcs(template.FuncMap{
+		"number": humanize.Comma,
+		"bytes":  func(n int64) string { return humanize.IBytes(uint64(n)) },
+	}).Parse(adminSource))
+})
+
+type countTable struct {
+	Title string
+	Rows  []countRow
+}
+
+type countRow struct {
+	Name string
+	store.Tally
+}
+
+func serveAdmin(x *exchange) error {
+	if err := x.authenticate(); err != nil {
+		return err
+	}
+	if err := x.call.RequireBootstrap(); err != nil {
+		return err
+	}
+	overview, err := x.Service.Overview(x.request.Context())
+	if err != nil {
+		return err
+	}
+	table := func(title, prefix string, names ...string) countTable {
+		t := countTable{Title: title}
+		for _, name := range names {
+			t.Rows = append(t.Rows, countRow{name, overview.Counts[prefix+name]})
+		}
+		return t
+	}
+	var page bytes.Buffer
+	if err := adminPage().Execute(&page, map[string]any{"Overview": overview, "Settings": x.Settings, "Tables": []countTable{
+		table("Issuance", "", service.CountGrants, service.CountToolGrants, service.CountAgents, service.CountCapabilities),
+		table("Verdicts", service.CountVerdict, "PASS", "FAIL", "INCOMPLETE", "UNSUPPORTED", "SYSTEM_ERROR"),
+		table("Attested decisions", service.CountDecision, service.Decisions...),
+	}}); err != nil {
+		return err
+	}
+	x.writer.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+	return x.send(http.StatusOK, "text/html; charset=utf-8", page.Bytes())
+}
