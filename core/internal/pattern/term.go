@@ -66,7 +66,8 @@ func (a *automaton) operands(tag, t int) []int {
 // join pops the stack down to base, and joins those terms with andTag or orTag.
 func (a *automaton) join(tag, base int) int {
 	neutral := truth(tag == andTag)
-	list := append(a.joined[:0], tag)
+	a.joined = append(a.joined[:0], tag)
+	list := a.joined
 	for _, t := range a.stack[base:] {
 		if t > always {
 			list = append(list, a.operands(tag, t)...)
