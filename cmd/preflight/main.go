@@ -4,60 +4,70 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/core"
 )
-
-// Exit statuses. They are documented, so they never change.
-const (
-	exitPass      = 0
-	exitFail      = 1
-	exitUsage     = 2
-	exitUndecided = 3
-	exitSystem    = 4
-)
-
-// An exitStatus ends a command that has already said all that it has to say.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-// run executes one command line and returns its exit status. Any error but an
-// exitStatus is printed, and counts as wrong usage or unreadable input.
+// run executes one command line and returns its exit status.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitPass
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
-		return int(status)
-	}
-	_, _ = fmt.Fprintf(stderr, "preflight: %v\n", err)
-	return exitUsage
+	return explain(cmd, err)
 }
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "preflight",
-		Short:         "Does this revision of this MCP server fit my workflow?",
+		Use:   "preflight",
+		Short: "Does this revision of this MCP server fit my workflow?",
+		Long: `Preflight tells, before the call, whether a revision of an MCP server fits a workflow.
+It compares a saved tools/list result with what the workflow sends and reads.
+A PASS is a proof, a FAIL comes with a counterexample, and when it cannot tell, it says so.
+
+Exit status: 0 PASS; 1 FAIL; 2 wrong usage or unreadable input; 3 INCOMPLETE or UNSUPPORTED;
+4 SYSTEM_ERROR.`,
+		Example: `  preflight capture -o server.json -- npx -y @modelcontextprotocol/server-filesystem .
+  preflight init server.json --tool read_text_file > workflow.json
+  preflight check server.json workflow.json
+  preflight diff --base main server.json`,
+		Version:       programVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(
+		newCheckCommand(),
+		newLintCommand(),
+		newDiffCommand(),
+		newCaptureCommand(),
+		newVerifyCommand(),
 		newServeCommand(),
 	)
 	return root
+}
+
+// version is set by the linker in a release.
+var version string
+
+// programVersion also names the evaluator, whose version is the one that reports carry.
+func programVersion() string {
+	if version == "" || strings.TrimPrefix(version, "v") == core.Version {
+		return core.Version
+	}
+	return core.Version + " (build " + version + ")"
 }

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/capture"
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/cmd/preflight/internal/render"
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+	"github.com/preflight/preflight/core"
+)
+
+type captureCommand struct {
+	url, config, output string
+	headers             []string
+	options             capture.Options
+}
+
+func newCaptureCommand() *cobra.Command {
+	var c captureCommand
+	cmd := &cobra.Command{
+		Use:   "capture {-- COMMAND... | --url URL | --config FILE NAME}",
+		Short: "Save a server's tools as a snapshot",
+		Long: `Ask an MCP server for all its tools and print them as a snapshot, sorted by name.
+
+This is the only command that talks to a server. It never calls a tool, and records no credential.`,
+		Example: `  preflight capture -o files.json -- npx -y @modelcontextprotocol/server-filesystem .
+  preflight capture -o api.json --url https://mcp.example.com/mcp -H 'Authorization: Bearer ${TOKEN}'
+  preflight capture -o github.json --config .vscode/mcp.json github`,
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&c.url, "url", "", "the `URL` of a Streamable HTTP endpoint")
+	flags.StringVar(&c.config, "config", "", "an mcp.json `FILE` that says how to reach the server called NAME")
+	flags.StringArrayVarP(&c.headers, "header", "H", nil, "send this `'NAME: VALUE'`; ${VAR} is read from the environment (repeatable)")
+	flags.StringVarP(&c.output, "output", "o", "", "write the snapshot to this `FILE`, all at once or not at all")
+	flags.DurationVar(&c.options.Timeout, "timeout", time.Minute, "give up after this `TIME`, such as 30s or 2m")
+	flags.StringVar(&c.options.Revision, "protocol", "", "ask for this protocol `REVISION`, such as 2025-11-25 (default: the server's newest)")
+	return cmd
+}
+
+func (c *captureCommand) run(cmd *cobra.Command, args []string) error {
+	server, err := c.server(cmd, args)
+	if err != nil {
+		return err
+	}
+	// The server has a process group of its own, so a signal reaches it only through us.
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	c.options.Version, c.options.Progress = core.Version, func(string) {}
+	if isTerminal(cmd.ErrOrStderr()) {
+		c.options.Progress = func(step string) { cmd.PrintErr("\r\x1b[K", render.Clean(step)) }
+	}
+	result, err := capture.Run(ctx, server, c.options)
+	c.options.Progress("")
+	if err != nil {
+		return err
+	}
+	if err := save(cmd, c.output, result.Snapshot); err != nil {
+		return err
+	}
+	if c.output != "" && c.output != "-" {
+		cmd.PrintErrln(render.Clean(fmt.Sprintf("wrote %s to %s (MCP %s)", view.Count(result.Tools, "tool"), c.output, result.Revision)))
+	}
+	for _, warning := range result.Warnings {
+		warn(cmd, warning)
+	}
+	return nil
+}
+
+func (c *captureCommand) server(cmd *cobra.Command, args []string) (server capture.Server, err error) {
+	switch {
+	case c.options.Timeout <= 0:
+		err = usagef("--timeout must be more than zero")
+	case c.url != "" && (c.config != "" || len(args) > 0), c.config != "" && len(args) > 1:
+		err = usagef("name one server: a command after --, --url URL or --config FILE NAME")
+	case c.url != "":
+		server = capture.Server{URL: c.url, Header: http.Header{}}
+	case c.config != "" && len(args) == 0:
+		err = usagef("missing NAME, the server's entry in %s", c.config)
+	case c.config != "":
+		var text string
+		if text, err = (&input.Reader{Stdin: cmd.InOrStdin()}).Text(c.config); err == nil {
+			server, err = capture.FromConfig(text, c.config, args[0])
+		}
+	case len(args) == 0 || cmd.ArgsLenAtDash() != 0:
+		err = usagef("name the server: a command after --, --url URL or --config FILE NAME")
+	default:
+		server.Command = args
+	}
+	if err != nil {
+		return server, err
+	}
+	return server, c.addHeaders(&server)
+}
+
+func (c *captureCommand) addHeaders(server *capture.Server) error {
+	for _, header := range c.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if name = strings.TrimSpace(name); !ok || name == "" || strings.Contains(name, " ") {
+			return usagef("--header takes 'NAME: VALUE'") // the text may be a credential, so it is not repeated
+		}
+		if server.URL == "" {
+			return usagef("--header is for servers with a URL; a command reads its credentials from the environment")
+		}
+		value, err := capture.Expand(value)
+		if err != nil {
+			return fmt.Errorf("--header %s: %w", name, err)
+		}
+		server.Header.Set(name, strings.TrimSpace(value))
+	}
+	return nil
+}

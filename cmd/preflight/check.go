@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+type checkCommand struct {
+	in                       inputs
+	out                      output
+	now                      moment
+	evaluator                evaluator
+	key, label               string
+	previous, previousReport string
+}
+
+func newCheckCommand() *cobra.Command {
+	var c checkCommand
+	cmd := &cobra.Command{
+		Use:   "check SNAPSHOT REQUIREMENTS...",
+		Short: "Check that a server's tools fit one workflow or several",
+		Long: `Check a saved tools/list result against what each workflow sends and reads.
+
+Requirements are JSON, or YAML if the name ends in .yaml or .yml. "-" is standard input.
+With several workflows, the exit status is that of the worst verdict.`,
+		Example: `  preflight check server.json triage.yaml
+  preflight check server.json workflows/*.yaml --format sarif > preflight.sarif
+  preflight check new.json triage.yaml --previous old.json
+  preflight capture -- ./server | preflight check - triage.yaml`,
+		Args: operands("SNAPSHOT", "REQUIREMENTS..."),
+		RunE: c.run,
+	}
+	c.in.register(cmd)
+	c.out.register(cmd)
+	c.now.register(cmd)
+	c.evaluator.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&c.key, "key", "", "the server's `NAME` in the report (capability_key)")
+	flags.StringVar(&c.label, "label", "", "this revision's `NAME` in the report (revision_label)")
+	flags.StringVar(&c.previous, "previous", "", "an earlier `SNAPSHOT`: adds a receipt of which change altered which check")
+	flags.StringVar(&c.previousReport, "previous-report", "", "the `FILE` that check --format json wrote for the earlier snapshot")
+	return cmd
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
+	common, saved, err := c.read(args[0], len(args)-1)
+	if err != nil {
+		return err
+	}
+	defer c.evaluator.close(cmd.Context())
+	var answers []answer
+	var workflows []view.Workflow
+	var problems view.Refusal // of all the files, so that one run shows them all
+	verdict := "PASS"
+	for i, name := range args[1:] {
+		j, a := common, answer{}
+		if saved != nil {
+			j.saved = saved[i]
+			j.key = cmp.Or(j.key, j.saved.report.Find("/subject/capability_key").Str())
+		}
+		if j.requirements, err = c.in.Requirements(name); err == nil {
+			a, err = c.evaluator.check(cmd.Context(), &j)
+		}
+		if refusal, ok := errors.AsType[view.Refusal](err); ok {
+			problems = append(problems, refusal...)
+		} else if unreadable, ok := errors.AsType[*input.Error](err); ok && len(args) > 2 {
+			problems = append(problems, view.Unreadable(unreadable)...)
+		} else if err != nil {
+			return err
+		} else {
+			answers, workflows = append(answers, a), append(workflows, view.Workflow{Requirements: j.requirements, Result: a.CheckResult})
+			verdict = view.Worst(verdict, a.Report.Verdict)
+		}
+	}
+	if problems != nil {
+		return problems
+	}
+	return c.out.write(cmd, statusOf(verdict),
+		func() []byte { return documents(answers) },
+		func() *view.View { return view.Check(common.snapshot, common.previous, workflows) })
+}
+
+// read returns what the jobs of all workflows share, and each one's saved check.
+func (c *checkCommand) read(snapshot string, workflows int) (common job, saved []savedCheck, err error) {
+	if c.previousReport != "" && c.previous == "" {
+		return job{}, nil, usagef("--previous-report needs --previous, the snapshot that the report was made from")
+	}
+	common = job{key: c.key, label: c.label, env: c.now.env()}
+	common.snapshot, err = c.in.snapshot(snapshot)
+	if err == nil && c.previous != "" {
+		common.previous, err = c.in.snapshot(c.previous)
+	}
+	if err == nil && c.previousReport != "" {
+		saved, err = c.in.savedChecks(c.previousReport, workflows)
+	}
+	return common, saved, err
+}
+
+func documents(answers []answer) []byte {
+	if len(answers) == 1 {
+		return answers[0].document()
+	}
+	var w strictjson.Writer
+	w.BeginArray()
+	for _, a := range answers {
+		w.Raw(string(a.document()))
+	}
+	w.EndArray()
+	return w.Buf
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/cmd/preflight/internal/render"
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+	"github.com/preflight/preflight/core"
+)
+
+// Exit statuses. They are documented, so they never change.
+const (
+	exitPass      = 0
+	exitFail      = 1
+	exitUsage     = 2
+	exitUndecided = 3
+	exitSystem    = 4
+)
+
+// An exitStatus ends a command that has already said all that it has to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func statusOf(verdict string) exitStatus {
+	switch view.LevelOf(verdict) {
+	case view.Passed:
+		return exitPass
+	case view.Failed:
+		return exitFail
+	case view.Undecided:
+		return exitUndecided
+	}
+	return exitSystem
+}
+
+// A usageError is a mistake in the command line itself.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// A systemError is a failure that is not the input's fault.
+type systemError struct{ error }
+
+// explain prints an error and returns its exit status. Unless it says otherwise,
+// an error is wrong usage or unreadable input.
+func explain(cmd *cobra.Command, err error) int {
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if unreadable, ok := errors.AsType[*input.Error](err); ok && unreadable.Place.Line > 0 {
+		err = view.Unreadable(unreadable)
+	}
+	stderr := cmd.ErrOrStderr()
+	if refusal, ok := errors.AsType[view.Refusal](err); ok {
+		_ = render.Refusal(stderr, refusal, render.Options{Colour: wantsColour(stderr)}) // there is nowhere left to complain
+		return exitUsage
+	}
+	fmt.Fprintf(stderr, "preflight: %s\n", render.CleanLines(err.Error()))
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(stderr, "usage: %s\nRun '%s --help' for flags and examples.\n", cmd.UseLine(), cmd.CommandPath())
+	}
+	if _, ok := errors.AsType[systemError](err); ok {
+		return exitSystem
+	}
+	return exitUsage
+}
+
+// refused turns an error of the core into one that names the user's file and line.
+func refused(err error, locate func(pointer string) input.Place) error {
+	if err == nil {
+		return nil
+	}
+	if refusal, ok := errors.AsType[*core.Error](err); ok && refusal.Status < http.StatusInternalServerError {
+		return view.Refused(refusal, locate)
+	}
+	return systemError{err}
+}

@@ -1,0 +1,201 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// An origin is where a JSON value, and each value in it, stood in the YAML.
+type origin struct {
+	line, column int
+	children     map[string]*origin
+}
+
+func (o *origin) position(pointer string) (line, column int) {
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		o = o.children[strictjson.UnescapeToken(token)]
+	}
+	return o.line, o.column
+}
+
+// A converter writes YAML nodes as JSON text. It works from the nodes' own text,
+// because decoding into Go values would round numbers and turn dates into times.
+type converter struct {
+	doc *Document
+	out strictjson.Writer
+	// room is how much more may be written. Aliases can multiply a small file
+	// without end, so each byte and each merged key uses some.
+	room int
+}
+
+func (d *Document) parseYAML() error {
+	var documents []yaml.Node
+	if err := yaml.Load([]byte(d.text), &documents, yaml.WithAllDocuments()); err != nil {
+		return d.yamlError(err)
+	}
+	documents = slices.DeleteFunc(documents, func(n yaml.Node) bool {
+		return len(n.Content) == 0 || n.Content[0].Kind == yaml.ScalarNode && n.Content[0].Value == ""
+	})
+	c := converter{doc: d, room: min(1<<20+16*len(d.text), strictjson.MaxBytes)}
+	switch {
+	case len(documents) == 0:
+		return d.errorf("the file is empty")
+	case len(documents) > 1:
+		return c.errorf(documents[1].Content[0], "a second YAML document starts here; keep each workflow in a file of its own")
+	}
+	top := documents[0].Content[0]
+	var err error
+	if d.yaml, err = c.value(top, top, atTop, 1); err != nil {
+		return err
+	}
+	if d.Root, err = strictjson.Parse(c.out.Buf); err != nil {
+		return d.errorf("cannot be written as JSON: %v", err)
+	}
+	return nil
+}
+
+func (d *Document) yamlError(err error) error {
+	load, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return d.errorf("%v", err)
+	}
+	place, message := d.placeAt(load.Mark.Line, load.Mark.Column), load.Message
+	if load.Mark.Line == 0 && load.Stage == yaml.ReaderStage && d.text != "" {
+		place = d.placeOf(min(load.Mark.Index, len(d.text)-1))
+	}
+	switch line := place.Before + place.After; {
+	case strings.HasPrefix(place.After, "\t"):
+		message = "a tab is used for indentation; YAML needs spaces"
+	case strings.Contains(line, "[]") || strings.Contains(line, `["`):
+		message += "; a path that holds brackets needs quotes, as in '[].id'"
+	case load.ContextMark.Line != 0 && load.ContextMark.Line != load.Mark.Line:
+		message += fmt.Sprintf(" %s that starts on line %d", load.ContextMsg, load.ContextMark.Line)
+	}
+	return &Error{place, "invalid YAML: " + message + syntaxAdvice(d.text)}
+}
+
+func (c *converter) errorf(at *yaml.Node, format string, args ...any) error {
+	return &Error{c.doc.placeAt(at.Line, at.Column), fmt.Sprintf(format, args...)}
+}
+
+// spend bounds the work on one node, which stands at the given depth.
+func (c *converter) spend(n *yaml.Node, depth int) error {
+	if c.room -= len(n.Value) + 8; c.room < 0 {
+		return c.errorf(n, "aliases expand this file to many times its size; write the repeated parts out, or use $ref")
+	}
+	if depth > strictjson.MaxDepth && n.Kind != yaml.ScalarNode {
+		return c.errorf(n, "nested deeper than the limit of %d levels, or an alias holds itself", strictjson.MaxDepth)
+	}
+	return nil
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+// value writes n, and returns its origin: that of start, which is n or its key.
+func (c *converter) value(start, n *yaml.Node, at role, depth int) (*origin, error) {
+	n = resolve(n)
+	if err := c.spend(n, depth); err != nil {
+		return nil, err
+	}
+	if n.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, n.Tag) {
+		return nil, c.errorf(n, "the tag %s has no meaning in JSON", n.Tag)
+	}
+	o := &origin{line: start.Line, column: start.Column}
+	switch n.Kind {
+	case yaml.MappingNode:
+		return o, c.object(o, n, at, depth)
+	case yaml.SequenceNode:
+		return o, c.array(o, n, at, depth)
+	}
+	text, err := scalar(n, at)
+	if err != nil {
+		return nil, c.errorf(n, "%v", err)
+	}
+	c.out.Raw(text)
+	return o, nil
+}
+
+func (c *converter) array(o *origin, n *yaml.Node, at role, depth int) (err error) {
+	o.children = make(map[string]*origin, len(n.Content))
+	c.out.BeginArray()
+	for i, element := range n.Content {
+		if o.children[strconv.Itoa(i)], err = c.value(element, element, at.element(), depth+1); err != nil {
+			return err
+		}
+	}
+	c.out.EndArray()
+	return nil
+}
+
+func (c *converter) object(o *origin, n *yaml.Node, at role, depth int) error {
+	o.children = make(map[string]*origin, len(n.Content)/2)
+	c.out.BeginObject()
+	defer c.out.EndObject()
+	return c.members(n, depth, func(key, value *yaml.Node) (err error) {
+		if name := resolve(key).Value; o.children[name] == nil {
+			c.out.Key(name)
+			o.children[name], err = c.value(key, value, at.member(name), depth+1)
+		}
+		return err
+	})
+}
+
+// members visits a mapping's own members, then those that it merges with "<<".
+// Of several with one name, the first therefore counts.
+func (c *converter) members(n *yaml.Node, depth int, visit func(key, value *yaml.Node) error) error {
+	var merged []*yaml.Node
+	firstLine := make(map[string]int, len(n.Content)/2)
+	for pair := range slices.Chunk(n.Content, 2) {
+		key, value := pair[0], pair[1]
+		name := resolve(key)
+		if name.Kind != yaml.ScalarNode {
+			return c.errorf(key, "a key must be text; a path that holds brackets needs quotes, as in '[]'")
+		}
+		if line, seen := firstLine[name.Value]; seen {
+			return c.errorf(key, "duplicate key %s, first used on line %d", strictjson.Quote(name.Value), line)
+		}
+		firstLine[name.Value] = key.Line
+		err := c.spend(name, depth)
+		switch {
+		case err != nil:
+			return err
+		case name.Tag != "!!merge":
+			if err := visit(key, value); err != nil {
+				return err
+			}
+		case resolve(value).Kind == yaml.SequenceNode:
+			merged = resolve(value).Content
+		default:
+			merged = pair[1:]
+		}
+	}
+	return c.merge(merged, depth+1, visit)
+}
+
+func (c *converter) merge(sources []*yaml.Node, depth int, visit func(key, value *yaml.Node) error) error {
+	for _, source := range sources {
+		mapping := resolve(source)
+		if mapping.Kind != yaml.MappingNode {
+			return c.errorf(source, `"<<" can merge only mappings`)
+		}
+		if err := c.spend(mapping, depth); err != nil {
+			return err
+		}
+		if err := c.members(mapping, depth, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}

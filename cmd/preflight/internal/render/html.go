@@ -1,0 +1,136 @@
+package render
+
+import (
+	"cmp"
+	_ "embed" // for the style sheet
+	"html"
+	"strings"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+)
+
+//go:embed page.css
+var styleSheet string
+
+// An htmlPage is one file that loads nothing and runs nothing.
+type htmlPage struct{ page }
+
+// tag writes markup, with every string among the arguments escaped.
+func (p htmlPage) tag(markup string, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = html.EscapeString(Clean(text))
+		}
+	}
+	p.printf(markup+"\n", args...)
+}
+
+func classOf(level view.Level) string {
+	return [...]string{"good", "good", "note", "unsure", "unsure", "bad", "bad"}[level]
+}
+
+func (p htmlPage) view(v *view.View) {
+	p.tag(`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s: %s</title>`, v.Verdict, v.Headline)
+	p.printf("<style>\n%s</style>\n</head>\n<body>\n<main>\n", styleSheet)
+	p.tag(`<h1><span class="badge %s">%s</span> %s</h1>`, classOf(v.Level), v.Verdict, v.Headline)
+	p.tag(`<p class="muted">%s</p>`, v.Summary)
+	if v.Table != nil {
+		p.table(v.Table)
+	}
+	for i := range v.Suites {
+		p.suite(&v.Suites[i])
+	}
+	p.tag("</main>\n"+`<footer class="muted">preflight %s, version %s</footer>`+"\n</body>\n</html>", v.Command, p.Version)
+}
+
+func (p htmlPage) table(t *view.Table) {
+	p.tag("<table>")
+	for number, row := range t.Rows {
+		p.tag("<tr>")
+		for i, cell := range row {
+			class := ""
+			if t.Numeric[i] {
+				class = "number"
+			}
+			if number == 0 {
+				p.tag(`<th scope="col" class="%s">%s</th>`, class, cell)
+			} else {
+				p.tag(`<td class="%s">%s</td>`, class, cell)
+			}
+		}
+		p.tag("</tr>")
+	}
+	p.tag("</table>")
+}
+
+func (p htmlPage) suite(s *view.Suite) {
+	if s.Folded && len(s.Findings) == 0 {
+		return
+	}
+	if s.Folded {
+		p.tag(`<details><summary><span class="badge %s">%s</span> %s</summary>`, classOf(s.Level), s.Verdict, s.Headline)
+		defer p.tag("</details>")
+	} else if s.Headline != "" {
+		p.tag(`<h2><span class="badge %s">%s</span> %s</h2>`, classOf(s.Level), s.Verdict, s.Headline)
+	}
+	for _, note := range s.Notes {
+		p.tag("<p>%s</p>", note)
+	}
+	full, tiers := arrange(s)
+	for _, e := range full {
+		p.entry(e)
+	}
+	for _, t := range tiers {
+		p.tag("<details><summary>%s (%d)</summary><ul>", t.heading, t.count)
+		for _, e := range t.entries {
+			message, tools := brief(e)
+			p.tag(`<li>%s <code class="muted">%s</code></li>`, message, strings.Join(tools, ", "))
+		}
+		p.tag("</ul></details>")
+	}
+	if len(s.Limitations) > 0 {
+		p.tag("<details><summary>Limitations</summary><ul>")
+		for _, limitation := range s.Limitations {
+			p.tag("<li>%s</li>", limitation)
+		}
+		p.tag("</ul></details>")
+	}
+}
+
+func (p htmlPage) entry(e view.Entry) {
+	f := e[0]
+	p.tag(`<article class="%s"><p class="kind"><b>%s</b> <code>%s</code></p>`, classOf(f.Level), f.Label, f.Code)
+	p.tag(`<p class="title">%s</p><dl>`, e.Title())
+	for _, site := range f.Sites {
+		p.tag(`<dt>%s</dt><dd><code class="muted">%s</code>`, cmp.Or(site.Role, "at"), site.String())
+		if before, after := excerpt(site); before+after != "" {
+			p.tag("<pre>%s</pre>", before+after)
+		}
+		p.tag("</dd>")
+	}
+	for _, fact := range f.Facts {
+		if fact.Literal {
+			p.tag("<dt>%s</dt><dd><code>%s</code></dd>", fact.Name, fact.Value)
+		} else {
+			p.tag("<dt>%s</dt><dd>%s</dd>", fact.Name, fact.Value)
+		}
+	}
+	if len(e) > 1 {
+		open := ""
+		if len(e) <= 6 {
+			open = " open"
+		}
+		p.tag("<dt>also</dt><dd><details%s><summary>%d more</summary><ul>", open, len(e)-1)
+		for _, other := range e[1:] {
+			p.tag("<li><code>%s</code></li>", member(other, f))
+		}
+		p.tag("</ul></details></dd>")
+	}
+	p.tag("</dl></article>")
+}

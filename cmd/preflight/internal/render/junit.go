@@ -1,0 +1,94 @@
+package render
+
+import (
+	"encoding/xml"
+	"strconv"
+	"strings"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+)
+
+// These types keep to the attributes that Jenkins's junit-10.xsd allows, which
+// is what other services read too. So a case's file and line are in its text.
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []junitSuite `xml:"testsuite"`
+}
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Skipped int         `xml:"skipped,attr"`
+	File    string      `xml:"file,attr,omitempty"`
+	Cases   []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name    string        `xml:"name,attr"`
+	Class   string        `xml:"classname,attr"`
+	Failure *junitOutcome `xml:"failure"`
+	Error   *junitOutcome `xml:"error"`
+	Skipped *junitOutcome `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitOutcome struct {
+	Type    string `xml:"type,attr,omitempty"`
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+func (p page) junit(v *view.View) error {
+	all := junitSuites{junitCounts: junitCounts{Name: "preflight " + v.Command}}
+	for i := range v.Suites {
+		suite := junitSuiteOf(v, &v.Suites[i])
+		all.Tests, all.Failures, all.Errors = all.Tests+suite.Tests, all.Failures+suite.Failures, all.Errors+suite.Errors
+		all.Suites = append(all.Suites, suite)
+	}
+	p.printf("%s", xml.Header)
+	encoder := xml.NewEncoder(p)
+	encoder.Indent("", "  ")
+	err := encoder.Encode(all)
+	p.printf("\n")
+	return err
+}
+
+func junitSuiteOf(v *view.View, s *view.Suite) junitSuite {
+	suite := junitSuite{junitCounts: junitCounts{Name: Clean(s.Name)}}
+	if !s.File.Virtual {
+		suite.File = Clean(currentWorkspace().path(s.File.File))
+	}
+	uses := map[string]int{}
+	for i := range s.Findings {
+		f := &s.Findings[i]
+		c := junitCase{Name: Clean(f.Name), Class: suite.Name}
+		if uses[f.Name]++; uses[f.Name] > 1 { // services merge cases of one name
+			c.Name += " (" + strconv.Itoa(uses[f.Name]) + ")"
+		}
+		outcome := &junitOutcome{Type: Clean(f.Code), Message: Clean(f.Title())}
+		outcome.Text = strings.Join(append([]string{outcome.Message}, details(f)...), "\n")
+		switch f.Level {
+		case view.Broken:
+			c.Error, suite.Errors = outcome, suite.Errors+1
+		case view.Failed:
+			c.Failure, suite.Failures = outcome, suite.Failures+1
+		case view.Undecided:
+			c.Skipped, suite.Skipped = outcome, suite.Skipped+1
+		case view.Warning, view.Notice, view.Harmless:
+			c.Output = f.Label + ": " + outcome.Text
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	if len(suite.Cases) == 0 { // several services take a report without cases for a failed run
+		suite.Cases = []junitCase{{Name: v.Command, Class: suite.Name}}
+	}
+	suite.Tests = len(suite.Cases)
+	return suite
+}

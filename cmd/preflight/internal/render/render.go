@@ -1,0 +1,145 @@
+// Package render writes a view in each output format. Text from a snapshot is
+// untrusted, so all of it passes through Clean and then the format's own escaping.
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+)
+
+// Options are the settings that all formats share.
+type Options struct {
+	// Verbose shows passing checks, folded suites and every member of a long list.
+	Verbose bool
+	Colour  bool
+	Version string // of the program
+}
+
+// A page is the output being written. The buffer keeps the first write error for Flush.
+type page struct {
+	*bufio.Writer
+	Options
+}
+
+func (p page) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }
+
+// Write writes v in a format other than json, which is the core's own document.
+func Write(w io.Writer, format string, v *view.View, options Options) error {
+	p := page{bufio.NewWriterSize(w, 32<<10), options}
+	var err error
+	switch format {
+	case "text":
+		textPage{p}.view(v)
+	case "markdown":
+		p.markdown(v)
+	case "github":
+		p.github(v)
+	case "html":
+		htmlPage{p}.view(v)
+	case "junit":
+		err = p.junit(v)
+	case "sarif":
+		err = p.sarif(v)
+	default:
+		err = fmt.Errorf("there is no format %q", format)
+	}
+	if err != nil {
+		return err
+	}
+	return p.Flush()
+}
+
+// A tier is the entries of one suite that people see together.
+type tier struct {
+	heading string
+	level   view.Level
+	entries []view.Entry
+	count   int // of findings
+}
+
+// arrange splits a suite into the entries that are shown in full and the tiers that get a line each.
+func arrange(s *view.Suite) (full []view.Entry, tiers []tier) {
+	tiers = []tier{{heading: "Notices", level: view.Notice}, {heading: "Compatible", level: view.Harmless}, {heading: "Passed", level: view.Passed}}
+	for _, e := range s.Entries() {
+		if i := slices.IndexFunc(tiers, func(t tier) bool { return t.level == e[0].Level }); i >= 0 {
+			tiers[i].entries, tiers[i].count = append(tiers[i].entries, e), tiers[i].count+len(e)
+		} else {
+			full = append(full, e)
+		}
+	}
+	return full, slices.DeleteFunc(tiers, func(t tier) bool { return t.count == 0 })
+}
+
+// brief returns the one line of an entry: what happened, and to which tools.
+func brief(e view.Entry) (message string, tools []string) {
+	switch first := e[0]; {
+	case first.Tool != "":
+		return first.Message, e.Subjects()
+	case first.Level == view.Passed && first.Message != first.Name:
+		return first.Name + ": " + first.Message, nil
+	default:
+		return first.Message, nil
+	}
+}
+
+// shorten keeps the first of a long list, unless all was asked for, and counts the rest.
+func shorten[T any](o Options, list []T, most int) (kept []T, more int) {
+	if o.Verbose || len(list) <= most+1 {
+		return list, 0
+	}
+	return list[:most], len(list) - most
+}
+
+// mostSubjects is how many further tools an entry names.
+const mostSubjects = 24
+
+// anchor returns the place to pin a finding to: its first in the working tree, if it has one.
+func anchor(s *view.Suite, f *view.Finding) (place input.Place, ok bool) {
+	for _, site := range f.Sites {
+		if !site.Virtual {
+			return site.Place, true
+		}
+	}
+	return s.File, !s.File.Virtual
+}
+
+// A workspace is the directory that CI services resolve file names against.
+type workspace string
+
+func currentWorkspace() workspace {
+	if dir := os.Getenv("GITHUB_WORKSPACE"); dir != "" {
+		return workspace(dir)
+	}
+	dir, _ := os.Getwd() // without it, names stay as they are
+	return workspace(dir)
+}
+
+// path returns file relative to the workspace if it lies inside, with forward slashes.
+func (w workspace) path(file string) string {
+	if absolute, err := filepath.Abs(file); err == nil {
+		if relative, err := filepath.Rel(string(w), absolute); err == nil && filepath.IsLocal(relative) {
+			file = relative
+		}
+	}
+	return filepath.ToSlash(file)
+}
+
+// details returns the places and facts of a finding as plain lines.
+func details(f *view.Finding) []string {
+	var lines []string
+	for _, site := range f.Sites {
+		lines = append(lines, Clean(strings.TrimSpace(site.Role+" at "+site.String())))
+	}
+	for _, fact := range f.Facts {
+		lines = append(lines, Clean(fact.Name+": "+fact.Value))
+	}
+	return lines
+}

@@ -1,0 +1,100 @@
+package render
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/cmd/preflight/internal/view"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+type object = map[string]any
+
+// sarif writes SARIF 2.1.0, with a result for each finding that asks for attention.
+func (p page) sarif(v *view.View) error {
+	root := currentWorkspace()
+	rules, results, ruleIndex := []object{}, []object{}, map[string]int{}
+	for i := range v.Suites {
+		s := &v.Suites[i]
+		for j := range s.Findings {
+			f := &s.Findings[j]
+			if f.Level < view.Notice {
+				continue
+			}
+			id := Clean(cmp.Or(f.Code, f.Label))
+			if _, known := ruleIndex[id]; !known {
+				ruleIndex[id] = len(rules)
+				title := strings.ToLower(strings.ReplaceAll(id, "_", " "))
+				rules = append(rules, object{"id": id, "shortDescription": sarifMessage(title)})
+			}
+			result := sarifResult(root, s, f)
+			result["ruleId"], result["ruleIndex"] = id, ruleIndex[id]
+			results = append(results, result)
+		}
+	}
+	encoder := json.NewEncoder(p)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+		"tool":        object{"driver": object{"name": "preflight", "version": p.Version, "rules": rules}},
+		"invocations": []object{{"executionSuccessful": v.Level != view.Broken}},
+		"columnKind":  "unicodeCodePoints",
+		"properties":  object{"command": v.Command, "verdict": Clean(v.Verdict)},
+		"results":     results,
+	}}})
+}
+
+func sarifResult(root workspace, s *view.Suite, f *view.Finding) object {
+	lines, properties := []string{Clean(f.Title())}, object{"name": Clean(f.Name)}
+	for _, fact := range f.Facts {
+		lines = append(lines, Clean(fact.Name+": "+fact.Value))
+		properties[fact.Name] = Clean(fact.Value)
+	}
+	result := object{
+		"level":      severity(f.Level, "note"),
+		"message":    sarifMessage(strings.Join(lines, "\n")),
+		"properties": properties,
+		// The fingerprint holds no line, so an alert survives edits above it.
+		"partialFingerprints": object{"preflightFinding/v1": strictjson.Digest([]byte(s.Name + "\x00" + f.Name + "\x00" + f.Code))},
+	}
+	place, ok := anchor(s, f)
+	if ok {
+		result["locations"] = []object{sarifLocation(root, place)}
+	}
+	var related []object
+	for _, site := range f.Sites {
+		if !site.Virtual && site.Place != place {
+			location := sarifLocation(root, site.Place)
+			location["id"], location["message"] = len(related)+1, sarifMessage(cmp.Or(site.Role, "also here"))
+			related = append(related, location)
+		}
+	}
+	if related != nil {
+		result["relatedLocations"] = related
+	}
+	return result
+}
+
+// sarifMessage escapes what SARIF reads in plain text: {0} as a placeholder, [text](target) as a link.
+func sarifMessage(text string) object {
+	if strings.Contains(text, "](") {
+		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)
+	}
+	return object{"text": strings.ReplaceAll(strings.ReplaceAll(text, "{", "{{"), "}", "}}")}
+}
+
+func sarifLocation(root workspace, place input.Place) object {
+	uri := url.URL{Path: root.path(place.File)}
+	if filepath.IsAbs(filepath.FromSlash(uri.Path)) {
+		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+	}
+	return object{"physicalLocation": object{
+		"artifactLocation": object{"uri": uri.String()},
+		"region":           object{"startLine": max(place.Line, 1), "startColumn": max(place.Column, 1)},
+	}}
+}

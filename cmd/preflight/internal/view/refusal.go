@@ -1,0 +1,39 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/core"
+)
+
+// A Refusal is an input that got no answer, with each problem in its place.
+type Refusal []Finding
+
+func (r Refusal) Error() string { return r[0].Message }
+
+// Unreadable shows why a file could not be read.
+func Unreadable(err *input.Error) Refusal {
+	f := Finding{Level: Failed, Label: "error", Message: err.Message}
+	f.at(err.Place, "")
+	return Refusal{f}
+}
+
+// Refused shows a refusal of the core. Locate places one of its pointers.
+func Refused(err *core.Error, locate func(pointer string) input.Place) Refusal {
+	if len(err.Details.Problems) == 0 {
+		f := Finding{Level: Failed, Label: "error", Code: err.Code, Message: err.Message}
+		f.at(input.Place{File: locate("").File}, "")
+		return Refusal{f}
+	}
+	r := make(Refusal, len(err.Details.Problems))
+	for i, p := range err.Details.Problems {
+		r[i] = Finding{Level: Failed, Label: "error", Code: err.Code, Message: p.Message, Sites: []Site{{Place: locate(p.Path)}}}
+		r[i].show("at", p.Path)
+	}
+	slices.SortStableFunc(r, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Sites[0].File, b.Sites[0].File), cmp.Compare(a.Sites[0].Line, b.Sites[0].Line))
+	})
+	return r
+}

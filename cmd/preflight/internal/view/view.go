@@ -1,0 +1,210 @@
+// Package view turns each of the core's results into one shape, with places in
+// the user's files, from which every output format is written. It words and
+// arranges what the core found, and decides nothing.
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+)
+
+// A View is the whole result of one command. All its text is untrusted.
+type View struct {
+	Command string
+	// Verdict and Headline make the first line: FAIL, and what failed.
+	Verdict, Headline string
+	Level             Level // of the verdict
+	Table             *Table
+	Suites            []Suite
+	Summary           string // the counts, for the last line
+}
+
+// A Table has a heading as its first row. Columns of numbers are marked in Numeric.
+type Table struct {
+	Rows    [][]string
+	Numeric []bool
+}
+
+// A Suite is the findings about one workflow, one host or one pair of snapshots.
+type Suite struct {
+	Name string
+	// Verdict and Headline are set when the view has several suites.
+	Verdict, Headline string
+	Level             Level
+	// File is where a finding belongs that has no place of its own in the working tree.
+	File     input.Place
+	Findings []Finding
+	// Notes are always shown, and Limitations on request.
+	Notes, Limitations []string
+	// Folded suites are shown to people only on request.
+	Folded bool
+}
+
+// Level ranks a finding. The values rise in gravity.
+type Level uint8
+
+// The levels.
+const (
+	Passed Level = iota
+	Harmless
+	Notice
+	Warning
+	Undecided
+	Failed
+	Broken // the evaluator itself failed
+)
+
+// A Finding is one check, change or broken rule.
+type Finding struct {
+	Level Level
+	Label string // the level in this command's words: "error", "breaking", "not run"
+	Code  string
+	// Name tells the finding from the others of its suite.
+	Name string
+	// Tool is set if Message does not name it.
+	Tool    string
+	Message string
+	Sites   []Site // the most useful first
+	Facts   []Fact
+	// Findings with one non-empty Cause make one entry for people.
+	Cause string
+}
+
+// A Site is a place with its part in the finding.
+type Site struct {
+	input.Place
+	Role string
+}
+
+// A Fact is a labelled line under a finding, such as the fix.
+type Fact struct {
+	Name, Value string
+	Literal     bool // Value is JSON or a name, rather than a sentence
+}
+
+// Title returns the message with its tool.
+func (f *Finding) Title() string {
+	if f.Tool == "" {
+		return f.Message
+	}
+	return f.Tool + ": " + f.Message
+}
+
+func (f *Finding) at(place input.Place, role string) {
+	if place.File != "" {
+		f.Sites = append(f.Sites, Site{place, role})
+	}
+}
+
+func (f *Finding) say(name, sentence string) {
+	if sentence != "" {
+		f.Facts = append(f.Facts, Fact{Name: name, Value: sentence})
+	}
+}
+
+func (f *Finding) show(name, literal string) {
+	if literal != "" {
+		f.Facts = append(f.Facts, Fact{name, literal, true})
+	}
+}
+
+// An Entry is the findings that share a cause. The first stands for them all.
+type Entry []*Finding
+
+// Entries groups the suite's findings by cause, the gravest first.
+func (s *Suite) Entries() []Entry {
+	var entries []Entry
+	index := map[string]int{}
+	for i := range s.Findings {
+		f := &s.Findings[i]
+		if at, seen := index[f.Cause]; seen && f.Cause != "" {
+			entries[at] = append(entries[at], f)
+			continue
+		}
+		index[f.Cause] = len(entries)
+		entries = append(entries, Entry{f})
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(b[0].Level, a[0].Level) })
+	return entries
+}
+
+// Subjects returns the distinct tools of the entry, or where there are none, its findings' names.
+func (e Entry) Subjects() []string {
+	var subjects []string
+	seen := map[string]bool{}
+	for _, f := range e {
+		if subject := cmp.Or(f.Tool, f.Name); !seen[subject] {
+			seen[subject] = true
+			subjects = append(subjects, subject)
+		}
+	}
+	return subjects
+}
+
+// Title returns the first finding's title, and how far the cause reaches.
+func (e Entry) Title() string {
+	first, subjects := e[0], len(e.Subjects())
+	switch {
+	case len(e) == 1 || first.Tool == "":
+		return first.Title()
+	case subjects == 1:
+		return first.Tool + " (" + Count(len(e), "place") + "): " + first.Message
+	case subjects == len(e):
+		return first.Tool + " and " + Count(subjects-1, "more tool") + ": " + first.Message
+	}
+	return first.Tool + " and " + Count(subjects-1, "more tool") + " (" + Count(len(e), "place") + "): " + first.Message
+}
+
+// Count spells n things: "1 tool", "2 tools".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// A tally spells the counts that are not zero: "2 failed, 7 passed".
+type tally []string
+
+func (t *tally) add(n int, what string) {
+	if n > 0 {
+		*t = append(*t, strconv.Itoa(n)+" "+what)
+	}
+}
+
+func (t *tally) count(n int, noun string) {
+	if n > 0 {
+		*t = append(*t, Count(n, noun))
+	}
+}
+
+func (t tally) String() string { return strings.Join(t, ", ") }
+
+// verdicts are in rising precedence.
+var verdicts = []string{"PASS", "INCOMPLETE", "UNSUPPORTED", "FAIL", "SYSTEM_ERROR"}
+
+// Worst returns the verdict that takes precedence. One that this build does not know outranks all.
+func Worst(a, b string) string {
+	i, j := slices.Index(verdicts, a), slices.Index(verdicts, b)
+	if i < 0 || j < 0 {
+		return "SYSTEM_ERROR"
+	}
+	return verdicts[max(i, j)]
+}
+
+// LevelOf returns the level of a verdict, or of one check's result.
+func LevelOf(verdict string) Level {
+	switch verdict {
+	case "PASS":
+		return Passed
+	case "INCOMPLETE", "NOT_RUN", "UNSUPPORTED":
+		return Undecided
+	case "FAIL":
+		return Failed
+	}
+	return Broken
+}
