@@ -3,31 +3,87 @@ package core
 import (
 	"time"
 
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
 // Env is what the core cannot find out for itself.
 type Env struct {
-	Now   time.Time
-	RunID string // optional; by default it derives from the digests and Now
+	Now   time.Time // read to the millisecond
+	RunID string    // optional; by default it derives from the digests and Now
 }
 
 // Call answers a JSON request with JSON. The op is check, lint, diff, hosts or
 // draft. The response shares no memory with the request.
-func Call(op string, request []byte, env Env) (response []byte, err error) { return nil, errPending }
+func Call(op string, request []byte, env Env) (response []byte, err error) {
+	v, err := Parse(request)
+	if err != nil {
+		return nil, err
+	}
+	defer v.Release()
+	return CallValue(op, v, env)
+}
 
 // CallValue is Call for a request that has been parsed already.
 func CallValue(op string, request strictjson.Value, env Env) (response []byte, err error) {
-	return nil, errPending
+	defer func() {
+		if recover() != nil {
+			response, err = nil, refusal.New(refusal.Internal, "INTERNAL_ERROR", "the evaluator failed on this input; please report it")
+		}
+	}()
+	return dispatch(op, request, env)
 }
 
-// Check evaluates a snapshot against requirements.
-func Check(request *Request, env Env) (*CheckResult, error) { return nil, errPending }
+func dispatch(op string, request strictjson.Value, env Env) ([]byte, error) {
+	switch op {
+	case "check":
+		return callCheck(request, env)
+	case "lint":
+		return callLint(request, env)
+	case "diff":
+		return callDiff(request)
+	}
+	return nil, refusal.New(refusal.BadRequest, "UNKNOWN_OPERATION", "there is no operation "+suggest.Quote(op)+"; the choices are check, lint, diff, hosts and draft")
+}
 
-// Lint lists the preconditions that a check of the two values would stumble on.
-// It answers however wrong they are.
-func Lint(snapshot, requirements strictjson.Value, env Env) *LintResult { return &LintResult{} }
+func callCheck(v strictjson.Value, env Env) ([]byte, error) {
+	request, err := ReadRequest(InlineCheck, v)
+	if err != nil {
+		return nil, err
+	}
+	result, err := Check(request, env)
+	if err != nil {
+		return nil, err
+	}
+	return result.JSON(), nil
+}
 
-// Diff says what changed between two snapshots, and whether a well-behaved
-// caller of the first breaks.
-func Diff(before, after *Snapshot) *DiffResult { return &DiffResult{} }
+func callLint(v strictjson.Value, env Env) ([]byte, error) {
+	p := refusal.Problems{Root: v}
+	if err := (form{2, []string{"snapshot", "requirements"}}).read(&p, v); err != nil {
+		return nil, err
+	}
+	s, req := snapshot.Given(v, "snapshot"), snapshot.Given(v, "requirements")
+	if s.Kind() != strictjson.Array {
+		p.Is(s, strictjson.Object)
+	}
+	p.Is(req, strictjson.Object)
+	if err := p.Err(); err != nil {
+		return nil, err
+	}
+	return Lint(s, req, env).JSON(), nil
+}
+
+func callDiff(v strictjson.Value) ([]byte, error) {
+	p := refusal.Problems{Root: v}
+	if err := (form{2, []string{"previous", "snapshot"}}).read(&p, v); err != nil {
+		return nil, err
+	}
+	before, after := readSnapshotIn(&p, v, "previous"), readSnapshotIn(&p, v, "snapshot")
+	if err := p.Err(); err != nil {
+		return nil, err
+	}
+	return Diff(before, after).JSON(), nil
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/preflight/preflight/core/internal/refusal"
 	"github.com/preflight/preflight/core/internal/report"
 	"github.com/preflight/preflight/core/internal/revision"
+	"github.com/preflight/preflight/core/strictjson"
 )
 
 // An Error is a refusal, with the Status, Code, Message and Details that the
@@ -45,4 +46,13 @@ type CheckResult struct {
 }
 
 // JSON returns {"check": ..., "revision_receipt": ...} in canonical form.
-func (r *CheckResult) JSON() []byte { return nil }
+func (r *CheckResult) JSON() []byte {
+	return report.Bytes(func(w *strictjson.Writer) {
+		w.BeginObject()
+		r.Report.Write(w.Key("check"))
+		if r.Receipt != nil {
+			r.Receipt.Write(w.Key("revision_receipt"))
+		}
+		w.EndObject()
+	})
+}

@@ -3,7 +3,6 @@ package refusal
 
 import (
 	"errors"
-	"strconv"
 
 	"github.com/preflight/preflight/core/strictjson"
 )
@@ -106,21 +105,4 @@ func Parse(data []byte) (strictjson.Value, error) {
 		e.Status = TooLarge
 	}
 	return v, e
-}
-
-// Of returns the 422 refusal that lists problems, of which there are total. Its
-// message quotes the first few, for clients that show nothing else.
-func Of(code, summary string, problems []Problem, total int) *Error {
-	const quoted = 3
-	message, separator := summary, ": "
-	for _, p := range problems[:min(len(problems), quoted)] {
-		message, separator = message+separator+p.Message, "; "
-		if p.Path != "" {
-			message += " (at " + p.Path + ")"
-		}
-	}
-	if total > quoted {
-		message += "; and " + strconv.Itoa(total-quoted) + " more"
-	}
-	return &Error{Status: Unprocessable, Code: code, Message: message, Details: Details{Problems: problems}}
 }

@@ -126,6 +126,3 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	*t = Text(data)
 	return nil
 }
-
-// JSON returns the report in canonical form.
-func (r *Report) JSON() []byte { return nil }

@@ -2,7 +2,10 @@
 // changes the conclusion of an earlier check.
 package revision
 
-import "github.com/preflight/preflight/core/internal/report"
+import (
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/strictjson"
+)
 
 // A Receipt is an exactlane.revision-receipt/0.1, without the members that never vary.
 type Receipt struct {
@@ -94,3 +97,6 @@ type Explanation struct {
 
 // JSON returns the receipt in canonical form.
 func (r *Receipt) JSON() []byte { return nil }
+
+// Write writes what JSON returns.
+func (r *Receipt) Write(w *strictjson.Writer) { w.Null() }

@@ -1,0 +1,60 @@
+package core
+
+import (
+	"unicode/utf8"
+
+	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/evaluate"
+	"github.com/preflight/preflight/core/internal/lint"
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// Check evaluates a snapshot against requirements.
+func Check(request *Request, env Env) (*CheckResult, error) {
+	if err := request.validate(); err != nil {
+		return nil, err
+	}
+	s, req := request.Snapshot.read, request.Requirements.read
+	digest, requirementsSize := req.Digest()
+	heading := report.Heading{
+		RunID: env.RunID, RunnerVersion: Version, RequirementsDigest: digest,
+		CapabilityKey: request.CapabilityKey, RevisionLabel: request.RevisionLabel,
+	}
+	_, snapshotSize := s.Digest()
+	b := budget.ForRequest(snapshotSize + requirementsSize)
+	e := evaluate.Run(s, req, env.Now.UnixMilli(), b)
+	defer e.Release()
+	result := &CheckResult{Report: report.Build(e, heading)}
+	result.Report.AddStorage(request.RevisionID, report.RevisionChanges{}, evaluate.MaxReport(req.Profile))
+	return result, nil
+}
+
+// validate tests a request that may have been built by hand.
+func (r *Request) validate() error {
+	problem := ""
+	switch {
+	case r == nil || !r.Snapshot.valid() || r.Requirements == nil || r.Requirements.read == nil:
+		problem = "a check needs a snapshot and requirements"
+	case r.Previous != nil && !r.Previous.Snapshot.valid(), (r.PreviousRevision != nil || r.PreviousRevisionID != "") && !r.PreviousRevision.valid():
+		problem = "a comparison needs the previous snapshot"
+	case max(utf8.RuneCountInString(r.CapabilityKey), utf8.RuneCountInString(r.RevisionLabel)) > report.MaxLabel:
+		problem = "capability_key and revision_label are at most 128 characters long"
+	default:
+		return nil
+	}
+	return refusal.New(refusal.Unprocessable, "INVALID_REQUEST", problem)
+}
+
+func (s *Snapshot) valid() bool { return s != nil && s.read != nil }
+
+// Lint lists the preconditions that a check of the two values would stumble on.
+// It answers however wrong they are.
+func Lint(snapshot, requirements strictjson.Value, env Env) *LintResult {
+	return lint.Run(snapshot, requirements, env.Now.UnixMilli())
+}
+
+// Diff says what changed between two snapshots, and whether a well-behaved
+// caller of the first breaks.
+func Diff(before, after *Snapshot) *DiffResult { return &DiffResult{} }

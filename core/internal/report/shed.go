@@ -1,0 +1,140 @@
+package report
+
+import "github.com/preflight/preflight/core/strictjson"
+
+// storageRoom is kept free in every report for the members that only a stored
+// check has. So what a report sheds does not depend on them, and it can be verified
+// without the store.
+const storageRoom = 512
+
+// The steps of shedding, from the least missed detail to the most.
+const (
+	passingDetail = iota
+	longValues
+	advice
+	values
+	locations
+	reasons
+	longCounterexamples
+	counterexamples
+
+	stepCount
+)
+
+var stepNames = [stepCount]string{
+	"the detail of passing checks", "long values", "hints and warnings", "expected and observed values",
+	"paths", "reasons", "long counterexamples", "all counterexamples",
+}
+
+// long is the size above which a value is shed before the others.
+const long = 256
+
+// shed drops optional detail until the report fits, says so, and reports whether
+// it then fits. With pathless, some paths are missing already.
+func (r *Report) shed(limit int, pathless bool) bool {
+	if !pathless && r.fits(limit) {
+		return true
+	}
+	r.Limitations = append(r.Limitations, "")
+	dropped := stepNames[0]
+	for step := range stepCount {
+		if step > 0 {
+			dropped += ", " + stepNames[step]
+		}
+		r.Limitations[len(r.Limitations)-1] = "Detail was shed to fit the report's size limit: " + dropped + "."
+		for i := range r.Checks {
+			r.Checks[i].drop(step)
+		}
+		if step == advice {
+			r.Warnings = nil
+		}
+		if (!pathless || step >= locations) && r.fits(limit) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Check) drop(step int) {
+	switch step {
+	case passingDetail:
+		if c.Result == Pass {
+			*c = Check{CheckID: c.CheckID, Result: Pass}
+		}
+	case longValues, values:
+		if step == values || len(c.Expected)+len(c.Observed) > long {
+			c.Expected, c.Observed = "", ""
+		}
+	case advice:
+		c.Hint = ""
+	case locations:
+		c.EvidencePath, c.RequirementPath = "", ""
+	case reasons:
+		c.Reason = ""
+	default:
+		if c.Counterexample != nil && (step == counterexamples || len(c.Counterexample.Instance) > long) {
+			c.Counterexample = nil
+		}
+	}
+}
+
+// fits reports whether the report's JSON is within limit. Adding up the texts
+// settles that for all but reports near the limit, which are written out.
+func (r *Report) fits(limit int) bool {
+	const frame, perEntry, worstEscape = 2048, 160, 6
+	text := len(r.RunID) + len(r.Source.CapturedAt) + len(r.Subject.CapabilityKey) + len(r.Subject.RevisionLabel)
+	for i := range r.Checks {
+		c := &r.Checks[i]
+		text += len(c.CheckID) + len(c.Code) + len(c.Reason) + len(c.Hint) + len(c.Expected) + len(c.Observed) + len(c.EvidencePath) + len(c.RequirementPath)
+		if c.Counterexample != nil {
+			text += len(c.Counterexample.Instance) + len(c.Counterexample.Path)
+		}
+	}
+	for _, w := range r.Warnings {
+		text += len(w.CheckID) + len(w.Code) + len(w.Reason) + len(w.Hint) + len(w.EvidencePath)
+	}
+	for _, limitation := range r.Limitations {
+		text += len(limitation) + len(`"",`)
+	}
+	if text > limit {
+		return false
+	}
+	return frame+perEntry*(len(r.Checks)+len(r.Warnings))+worstEscape*text <= limit || Size(r.Write) <= limit
+}
+
+// giveUp turns the report into its one ERROR check.
+func (r *Report) giveUp() {
+	r.Checks = []Check{{
+		CheckID: "report:size", Result: "ERROR", Code: "REPORT_TOO_LARGE",
+		Reason: "the checks do not fit the report's size limit, even without their detail",
+		Hint:   "split the requirements into several workflows; requirements 1.0 allow 4 MiB, and 0.x 16 KiB",
+	}}
+	r.Warnings, r.Limitations = nil, r.Limitations[:2]
+	r.conclude()
+}
+
+// AddStorage adds what only a stored check has, with as many of the changes as fit within limit.
+func (r *Report) AddStorage(revisionID string, changes RevisionChanges, limit int) {
+	all := changes.Changes
+	changes.Changes = nil
+	r.Subject.RevisionID, r.RevisionChanges = revisionID, changes
+	if !changes.Compared && len(revisionID) < storageRoom/8 {
+		return
+	}
+	if Size(r.Write) > limit {
+		r.giveUp()
+	}
+	r.RevisionChanges.Changes = all[:Fitting(len(all), limit-Size(r.Write), func(w *strictjson.Writer, i int) { all[i].Write(w) })]
+}
+
+// Fitting returns how many of n array elements, from the first on, fit into room bytes.
+func Fitting(n, room int, write func(w *strictjson.Writer, i int)) int {
+	w := strictjson.GetWriter()
+	defer w.Release()
+	for i := range n {
+		if write(w, i); len(w.Buf) > room {
+			return i
+		}
+	}
+	return n
+}

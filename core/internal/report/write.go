@@ -1,0 +1,206 @@
+package report
+
+import (
+	"bytes"
+
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// Every document is written with its keys in sorted order, so it is canonical.
+
+// SchemaVersion is the version of the report's format, for every profile.
+const SchemaVersion = "exactlane.check-report/0.1"
+
+const trust = `{"caller_owns_operational_decision":true,"provider_verified":false,"security_certified":false,"snapshot":"CALLER_CLAIM"}`
+
+// Bytes returns what write writes.
+func Bytes(write func(*strictjson.Writer)) []byte {
+	w := strictjson.GetWriter()
+	defer w.Release()
+	write(w)
+	return bytes.Clone(w.Buf)
+}
+
+// Size returns the length of what write writes.
+func Size(write func(*strictjson.Writer)) int {
+	w := strictjson.GetWriter()
+	defer w.Release()
+	write(w)
+	return len(w.Buf)
+}
+
+// Digest returns the digest of what write writes.
+func Digest(write func(*strictjson.Writer)) string {
+	w := strictjson.GetWriter()
+	defer w.Release()
+	write(w)
+	return strictjson.Digest(w.Buf)
+}
+
+// Optional writes a string member, unless it is empty.
+func Optional(w *strictjson.Writer, key, value string) {
+	if value != "" {
+		w.Key(key).String(value)
+	}
+}
+
+// Nullable writes a string member, as null if it is empty.
+func Nullable(w *strictjson.Writer, key, value string) {
+	if value == "" {
+		w.Key(key).Null()
+	} else {
+		w.Key(key).String(value)
+	}
+}
+
+// Strings writes a member that is an array of strings.
+func Strings(w *strictjson.Writer, key string, values []string) {
+	w.Key(key).BeginArray()
+	for _, value := range values {
+		w.String(value)
+	}
+	w.EndArray()
+}
+
+func (t Text) write(w *strictjson.Writer, key string) {
+	if t != "" {
+		w.Key(key).Raw(string(t))
+	}
+}
+
+// JSON returns the report in canonical form.
+func (r *Report) JSON() []byte { return Bytes(r.Write) }
+
+// Write writes what JSON returns.
+func (r *Report) Write(w *strictjson.Writer) {
+	w.BeginObject()
+	w.Key("checks").BeginArray()
+	for i := range r.Checks {
+		r.Checks[i].write(w)
+	}
+	w.EndArray()
+	r.Coverage.write(w.Key("coverage"))
+	w.Key("evaluated_at").String(r.EvaluatedAt)
+	w.Raw(`"lifecycle":"FINISHED"`)
+	Strings(w, "limitations", r.Limitations)
+	r.Profile.Write(w.Key("profile"))
+	w.Key("requirements_digest").String(r.RequirementsDigest)
+	r.RevisionChanges.write(w.Key("revision_changes"))
+	w.Key("run_id").String(r.RunID)
+	w.Key("runner").BeginObject()
+	w.Key("name").String(r.Runner.Name)
+	w.Key("version").String(r.Runner.Version)
+	w.EndObject()
+	w.Raw(`"schema_version":"` + SchemaVersion + `","source":{`)
+	Nullable(w, "captured_at", r.Source.CapturedAt)
+	w.Raw(`"kind":"CALLER_PROVIDED","live_endpoint_observed":false,"observed_at":null},"subject":{`)
+	Nullable(w, "capability_key", r.Subject.CapabilityKey)
+	Optional(w, "capability_revision_id", r.Subject.RevisionID)
+	Nullable(w, "revision_label", r.Subject.RevisionLabel)
+	w.Key("snapshot_digest").String(r.Subject.SnapshotDigest)
+	w.EndObject()
+	w.Raw(`"trust":` + trust)
+	w.Key("verdict").String(r.Verdict)
+	w.Key("warnings").BeginArray()
+	for i := range r.Warnings {
+		r.Warnings[i].write(w)
+	}
+	w.EndArray()
+	w.EndObject()
+}
+
+func (c *Check) write(w *strictjson.Writer) {
+	w.Raw(`{"check_id":`)
+	w.String(c.CheckID)
+	Optional(w, "code", c.Code)
+	c.Counterexample.Write(w)
+	Optional(w, "evidence_path", c.EvidencePath)
+	c.Expected.write(w, "expected")
+	Optional(w, "hint", c.Hint)
+	c.Observed.write(w, "observed")
+	Optional(w, "reason", c.Reason)
+	Optional(w, "requirement_path", c.RequirementPath)
+	w.Key("result").String(c.Result)
+	w.EndObject()
+}
+
+// Write writes the member "counterexample", unless c is nil.
+func (c *Counterexample) Write(w *strictjson.Writer) {
+	if c != nil {
+		w.Key("counterexample").BeginObject()
+		c.Instance.write(w, "instance")
+		w.Key("path").String(c.Path)
+		w.EndObject()
+	}
+}
+
+func (n *Warning) write(w *strictjson.Writer) {
+	w.BeginObject()
+	w.Key("check_id").String(n.CheckID)
+	w.Key("code").String(n.Code)
+	Optional(w, "evidence_path", n.EvidencePath)
+	Optional(w, "hint", n.Hint)
+	w.Key("reason").String(n.Reason)
+	w.EndObject()
+}
+
+func (c *Coverage) write(w *strictjson.Writer) {
+	w.BeginObject()
+	w.Key("errors").Int(c.Errors)
+	w.Key("executed").Int(c.Executed)
+	w.Key("failed").Int(c.Failed)
+	w.Key("not_run").Int(c.NotRun)
+	w.Key("passed").Int(c.Passed)
+	w.Key("required").Int(c.Required)
+	w.Key("unsupported").Int(c.Unsupported)
+	w.EndObject()
+}
+
+// Write writes the profile, or null for the zero Profile.
+func (p Profile) Write(w *strictjson.Writer) {
+	if p.ID == "" {
+		w.Null()
+		return
+	}
+	w.BeginObject()
+	w.Key("id").String(p.ID)
+	w.Key("version").String(p.Version)
+	w.EndObject()
+}
+
+func (c *RevisionChanges) write(w *strictjson.Writer) {
+	if !c.Compared {
+		w.Raw(`{"compared":false}`)
+		return
+	}
+	w.BeginObject()
+	WriteChanges(w.Key("changes"), c.Changes)
+	w.Key("compared").Bool(true)
+	Nullable(w, "previous_capability_revision_id", c.PreviousRevisionID)
+	w.Key("previous_snapshot_digest").String(c.PreviousSnapshotDigest)
+	w.Key("total").Int(c.Total)
+	w.EndObject()
+}
+
+// WriteChanges writes an array of changes.
+func WriteChanges(w *strictjson.Writer, changes []Change) {
+	w.BeginArray()
+	for i := range changes {
+		changes[i].Write(w)
+	}
+	w.EndArray()
+}
+
+// Write writes the change.
+func (c *Change) Write(w *strictjson.Writer) {
+	w.BeginObject()
+	c.After.write(w, "after")
+	c.Before.write(w, "before")
+	w.Key("id").String(c.ID)
+	Optional(w, "isolated", c.Isolated)
+	w.Key("kind").String(c.Kind)
+	w.Key("path").String(c.Path)
+	w.Key("scope").String(c.Scope)
+	Optional(w, "tool", c.Tool)
+	w.EndObject()
+}
