@@ -1,17 +1,19 @@
 # `make build` and `make test` are all that most people need. `make help` lists the rest.
 
-VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-FUZZTIME ?= 10s
-DIST     ?= dist
-GO_BUILD  = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.version=$(VERSION)'
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+FUZZTIME  ?= 10s
+DIST      ?= dist
+BINARY    ?= bin/preflight
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+PEERS     := .cache/peers
 
 # The JavaScript suites join in only where npm is installed.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: build wasm test lint fuzz clean help
+.PHONY: build wasm test lint fuzz bench dist clean help
 
 build: ## Build the command line and server as bin/preflight
-	$(GO_BUILD) -o bin/preflight ./cmd/preflight
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.version=$(VERSION)' -o $(BINARY) ./cmd/preflight
 
 wasm: $(NODE_MODULES) ## Build dist/preflight.wasm and the npm package dist/npm
 	mkdir -p $(DIST)/npm
@@ -39,6 +41,13 @@ fuzz: ## Run each fuzzer for FUZZTIME
 		done; \
 	done
 
+bench: build wasm $(PEERS)/oasdiff $(PEERS)/node_modules ## Print the tables of speed, through every interface and beside the peers
+	go test ./testvectors/bench -run '^$$' -bench '^BenchmarkTable' -benchtime 1x -timeout 30m
+	go test ./testvectors/proof -run '^$$' -bench . -benchtime 100ms
+
+dist: wasm ## Pack archives for each platform, the module and the npm tarball into dist/release
+	.ci/dist $(DIST) $(VERSION) $(PLATFORMS)
+
 clean: ## Remove what was built or downloaded, but for node_modules
 	rm -rf bin dist .cache
 
@@ -47,3 +56,10 @@ help: ## List the targets
 
 node_modules/.package-lock.json:
 	npm ci
+
+# The peers are for comparison only, so they stay out of go.mod and package.json.
+$(PEERS)/oasdiff:
+	GOBIN='$(CURDIR)/$(PEERS)' go install github.com/oasdiff/oasdiff@v1.39.0
+
+$(PEERS)/node_modules:
+	npm install --prefix $(PEERS) --no-save --ignore-scripts jsoncompat@0.4.2 json-schema-diff@1.0.0
