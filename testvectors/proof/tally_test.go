@@ -93,9 +93,9 @@ func (y *tally) addAt(place string, o outcome) {
 	y.add(o, func() string { return fmt.Sprintf("%s: %.600s", place, o.detail) })
 }
 
-// addShrinking judges a case, and shrinks it if it is to be printed. The judge
-// reports false for a candidate that is no longer a fair question.
-func (y *tally) addShrinking(seed int, question object, judge func(object) outcome, fair func(object) bool) outcome {
+// addShrinking judges a case, and shrinks it if it is to be printed. Shrinking
+// keeps to the candidates that are still fair questions.
+func (y *tally) addShrinking(seed int, question object, judge func(object) outcome, fair func(object) bool) {
 	o := judge(question)
 	y.add(o, func() string {
 		small := oracle.AsObject(oracle.Shrink(question, func(candidate any) bool {
@@ -107,7 +107,6 @@ func (y *tally) addShrinking(seed int, question object, judge func(object) outco
 		}))
 		return fmt.Sprintf("seed %d\n%s\n%.600s", seed, oracle.Encode(small), judge(small).detail)
 	})
-	return o
 }
 
 // note counts something beside the outcomes.
