@@ -103,6 +103,7 @@ type simplifier struct {
 	echoing  bool  // within the copy of a capture that stands for a backreference
 }
 
+//go:noinline
 func (s *simplifier) add(n *node) *node {
 	s.work.hold(128)
 	n.id, s.nodes = len(s.nodes), append(s.nodes, n)

@@ -25,6 +25,8 @@ var (
 func single(r rune) charSet { return charSet{int(r), int(r) + 1} }
 
 // rank returns how many of the rising numbers are at most n.
+//
+//go:noinline
 func rank(rising []int, n int) int {
 	i, _ := slices.BinarySearch(rising, n+1)
 	return i
@@ -32,6 +34,7 @@ func rank(rising []int, n int) int {
 
 func (s charSet) has(r rune) bool { return rank(s, int(r))%2 == 1 }
 
+//go:noinline
 func (s charSet) negatedIf(negate bool) charSet {
 	if !negate {
 		return s
@@ -49,6 +52,7 @@ func (s charSet) negatedIf(negate bool) charSet {
 // A setBuilder collects ranges in any order, overlapping or not.
 type setBuilder struct{ starts, ends []int }
 
+//go:noinline
 func (b *setBuilder) add(s charSet) {
 	for i := 0; i < len(s); i += 2 {
 		b.starts, b.ends = append(b.starts, s[i]), append(b.ends, s[i+1])

@@ -41,6 +41,7 @@ type node struct {
 	subs     []*node // for a backreference, the captures that it names
 }
 
+//go:noinline
 func wrap(k kind, subs ...*node) *node { return &node{kind: k, subs: subs} }
 
 type parser struct {
@@ -91,6 +92,7 @@ func (p *parser) refuse(why string) {
 // loose notes a spelling that Unicode mode forbids.
 func (p *parser) loose() { p.traits.ValidUnicodeMode = false }
 
+//go:noinline
 func (p *parser) invalid(why string) {
 	p.loose()
 	p.refuse(why)
@@ -98,8 +100,10 @@ func (p *parser) invalid(why string) {
 
 func (p *parser) more() bool { return p.at < len(p.source) }
 
+//go:noinline
 func (p *parser) sees(prefix string) bool { return strings.HasPrefix(p.source[p.at:], prefix) }
 
+//go:noinline
 func (p *parser) eat(prefix string) bool {
 	found := p.sees(prefix)
 	if found {
@@ -108,6 +112,7 @@ func (p *parser) eat(prefix string) bool {
 	return found
 }
 
+//go:noinline
 func (p *parser) next() rune {
 	r, size := utf8.DecodeRuneInString(p.source[p.at:])
 	p.at += size

@@ -4,6 +4,8 @@
 //
 // A backtracker follows the standard to the letter and answers ordinary matches.
 // A lazily built automaton answers the rest in linear time, and serves Find.
+//
+// Helpers with many callers are marked noinline to keep the WebAssembly module small.
 package pattern
 
 import (
@@ -117,6 +119,8 @@ func (w *work) spend(steps int) bool {
 }
 
 // hold pays for memory.
+//
+//go:noinline
 func (w *work) hold(bytes int) bool {
 	if w.bytes += bytes; w.bytes > maxBytes {
 		w.failed = true

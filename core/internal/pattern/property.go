@@ -79,6 +79,7 @@ var scripts = []propertyTable{
 
 const nameChars = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
+//go:noinline
 func listed(names, name string) bool {
 	for names != "" {
 		var first string

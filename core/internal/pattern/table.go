@@ -12,6 +12,8 @@ type table struct {
 func (t *table) len() int { return len(t.ends) }
 
 // at returns a list, which the caller must not change.
+//
+//go:noinline
 func (t *table) at(id int) []int {
 	start := 0
 	if id > 0 {

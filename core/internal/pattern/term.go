@@ -56,6 +56,8 @@ func (a *automaton) not(t int) int {
 }
 
 // operands returns what t joins with tag, which may be just t.
+//
+//go:noinline
 func (a *automaton) operands(tag, t int) []int {
 	if list := a.terms.at(t); list[0] == tag {
 		return list[1:]
@@ -93,12 +95,14 @@ func (a *automaton) join(tag, base int) int {
 	}
 }
 
+//go:noinline
 func (a *automaton) push(t int) {
 	if t != never {
 		a.stack = append(a.stack, t)
 	}
 }
 
+//go:noinline
 func (a *automaton) pair(tag, x, y int) int {
 	a.stack = append(a.stack, x, y)
 	return a.join(tag, len(a.stack)-2)
