@@ -1,0 +1,161 @@
+package schema
+
+import "github.com/preflight/preflight/core/strictjson"
+
+// fewChoices is the number of values or branches up to which a scan beats an index.
+const fewChoices = 8
+
+// An Enum is a finite set of values.
+type Enum struct {
+	Values []strictjson.Value
+	index  map[string]strictjson.Value
+}
+
+// Find returns the listed value that equals v, or the absent value.
+func (e *Enum) Find(v strictjson.Value) strictjson.Value {
+	if len(e.Values) <= fewChoices {
+		for _, listed := range e.Values {
+			if strictjson.Equal(listed, v) {
+				return listed
+			}
+		}
+		return strictjson.Value{}
+	}
+	if e.index == nil {
+		e.index = make(map[string]strictjson.Value, len(e.Values))
+		for _, listed := range e.Values {
+			e.index[listed.Canonical()] = listed
+		}
+	}
+	return e.index[v.Canonical()]
+}
+
+// Has reports whether v is in the set.
+func (e *Enum) Has(v strictjson.Value) bool { return e.Find(v).Exists() }
+
+// Listed returns the shortest enum that every value of n must be in, or nil.
+func (n *Node) Listed() *Enum {
+	var shortest *Enum
+	for _, part := range n.Conjuncts() {
+		if part.Enum != nil && (shortest == nil || len(part.Enum.Values) < len(shortest.Values)) {
+			shortest = part.Enum
+		}
+	}
+	return shortest
+}
+
+// Tag returns an enum that the value under key must be in, if n has one.
+func (n *Node) Tag(key string) *Enum {
+	for _, part := range n.Conjuncts() {
+		if part.Object == nil {
+			continue
+		}
+		if p := part.Object.Property(key); p.Schema != nil && p.Schema.Listed() != nil {
+			return p.Schema.Listed()
+		}
+	}
+	return nil
+}
+
+// A Union is an anyOf or, if Exclusive, a oneOf.
+type Union struct {
+	Branches  []*Node
+	Exclusive bool
+	Source    strictjson.Value
+
+	every   []int
+	index   *Index
+	indexed bool
+}
+
+// An Index finds the branches of a union that can accept a value, by the value
+// itself or by the member that tags it.
+type Index struct {
+	ByTag    bool
+	Key      string
+	Values   []strictjson.Value // those that some branch lists
+	Unlisted []int              // the branches that list none
+	listing  map[string][]int
+	worst    int // the most branches that a lookup gives
+}
+
+// Listing returns the branches that list v.
+func (x *Index) Listing(v strictjson.Value) []int { return x.listing[v.Canonical()] }
+
+// Every returns the positions of all branches.
+func (u *Union) Every() []int {
+	for len(u.every) < len(u.Branches) {
+		u.every = append(u.every, len(u.every))
+	}
+	return u.every
+}
+
+// Candidates returns the positions of the branches that may accept v.
+func (u *Union) Candidates(v strictjson.Value) []int {
+	if len(u.Branches) <= fewChoices || u.Index() == nil {
+		return u.Every()
+	}
+	if u.index.ByTag {
+		if v = v.Get(u.index.Key); !v.Exists() {
+			return u.Every()
+		}
+	}
+	listing := u.index.Listing(v)
+	return append(listing[:len(listing):len(listing)], u.index.Unlisted...)
+}
+
+// Index returns the index that best tells the branches apart, or nil.
+func (u *Union) Index() *Index {
+	if u.indexed {
+		return u.index
+	}
+	u.indexed = true
+	u.consider(&Index{})
+	tried := 0
+	for _, branch := range u.Branches {
+		for _, part := range branch.Conjuncts() {
+			for i := 0; part.Object != nil && i < len(part.Object.Properties) && tried < fewChoices; i++ {
+				if p := part.Object.Properties[i]; p.Schema != nil && p.Schema.Listed() != nil {
+					u.consider(&Index{ByTag: true, Key: p.Name})
+					tried++
+				}
+			}
+		}
+		if tried > 0 {
+			break
+		}
+	}
+	return u.index
+}
+
+// consider fills x and keeps it if it narrows a search more than the best so far.
+func (u *Union) consider(x *Index) {
+	for i, branch := range u.Branches {
+		listed := branch.Listed()
+		if x.ByTag {
+			listed = branch.Tag(x.Key)
+		}
+		if listed == nil {
+			x.Unlisted = append(x.Unlisted, i)
+			continue
+		}
+		if x.listing == nil {
+			x.listing = make(map[string][]int, len(u.Branches))
+		}
+		branch.set.Budget.Spend(4 * len(listed.Values))
+		for _, v := range listed.Values {
+			text := v.Canonical()
+			known := x.listing[text]
+			if len(known) == 0 {
+				x.Values = append(x.Values, v)
+			}
+			if len(known) == 0 || known[len(known)-1] != i {
+				x.listing[text] = append(known, i)
+				x.worst = max(x.worst, len(known)+1)
+			}
+		}
+	}
+	if x.worst += len(x.Unlisted); x.worst < len(u.Branches) && (u.index == nil || x.worst < u.index.worst) {
+		u.index = x
+	}
+}

@@ -1,0 +1,168 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// sameness remembers which pairs of nodes have the same rules. A recursive pair
+// is assumed the same while it is compared.
+type sameness struct {
+	known   map[[2]int32]bool
+	pending [][2]int32 // found the same in the current comparison
+	assumed bool
+	depth   int
+}
+
+// Same reports whether a and b have the same rules throughout, and so accept the
+// same values. It is quick, and false for many schemas that are equivalent.
+func (s *Set) Same(a, b *Node) bool {
+	m := &s.sameness
+	same := s.same(a, b)
+	if !same && m.assumed {
+		for _, pair := range m.pending {
+			delete(m.known, pair)
+		}
+	}
+	m.pending, m.assumed = m.pending[:0], false
+	return same
+}
+
+// Identical reports whether a and b are the same text, annotations included,
+// with nothing in it that refers elsewhere.
+func Identical(a, b *Node) bool {
+	if a.scope == nil || b.scope == nil || a.scope.dialect != b.scope.dialect || a.scope.dialect == keyword.UnknownDialect ||
+		!strictjson.Equal(a.Source, b.Source) {
+		return false
+	}
+	text := a.Source.Raw()
+	if strings.Contains(text, `\u`) {
+		text = a.Source.Canonical()
+	}
+	// $ref, $dynamicRef and $recursiveRef all end so.
+	return strings.IndexByte(text, '$') < 0 || !strings.Contains(text, `ef"`)
+}
+
+func (s *Set) same(a, b *Node) bool {
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	if a.state == unloaded && Identical(a, b) {
+		return true
+	}
+	if a, b = a.Target(), b.Target(); a == b {
+		return true
+	}
+	if !s.Budget.Spend(2) || !s.sameOwnRules(a, b) {
+		return false
+	}
+	if a.Array == nil && a.Object == nil && a.All == nil && !a.Branches() {
+		return true
+	}
+	m, pair := &s.sameness, [2]int32{a.ID, b.ID}
+	if same, known := m.known[pair]; known {
+		m.assumed = m.assumed || same
+		return same
+	}
+	if m.known == nil {
+		m.known = map[[2]int32]bool{}
+	}
+	m.known[pair] = true
+	m.depth++
+	same := m.depth < maxHeight && s.sameObject(a.Object, b.Object) && s.sameArray(a.Array, b.Array) && s.sameLogic(a, b)
+	m.depth--
+	if same {
+		m.pending = append(m.pending, pair)
+	} else {
+		m.known[pair] = false
+	}
+	return same
+}
+
+// sameOwnRules compares all that holds no subschema.
+func (s *Set) sameOwnRules(a, b *Node) bool {
+	if a.Excluded != b.Excluded || a.Nullable != b.Nullable || a.Possible != b.Possible ||
+		(a.Enum == nil) != (b.Enum == nil) || (a.Number == nil) != (b.Number == nil) ||
+		(a.String == nil) != (b.String == nil) || (a.Array == nil) != (b.Array == nil) ||
+		(a.Object == nil) != (b.Object == nil) || (a.Not == nil) != (b.Not == nil) || len(a.All) != len(b.All) ||
+		len(a.Unions) != len(b.Unions) || len(a.Conditions) != len(b.Conditions) || len(a.Doubts) != len(b.Doubts) {
+		return false
+	}
+	for i, d := range a.Doubts {
+		other := b.Doubts[i].Place
+		if !s.TrustEqualDoubts || d.Code == CodeBudget || d.Code == CodeRefLoop || d.Code != b.Doubts[i].Code ||
+			!d.Place.Exists() || !strictjson.Equal(a.Source, b.Source) || !strictjson.Equal(d.Place, other) {
+			return false
+		}
+	}
+	if x, y := a.Number, b.Number; x != nil && !(sameBound(x.Min, y.Min) && sameBound(x.Max, y.Max) && x.Step.Cmp(y.Step) == 0) {
+		return false
+	}
+	return (a.String == nil || *a.String == *b.String) &&
+		(a.Enum == nil || len(a.Enum.Values) == len(b.Enum.Values) && s.covers(a.Enum, b.Enum) && s.covers(b.Enum, a.Enum))
+}
+
+func sameBound(a, b Bound) bool {
+	return a.Set == b.Set && a.Open == b.Open && a.Value.Cmp(b.Value) == 0
+}
+
+func (s *Set) covers(a, b *Enum) bool {
+	for i, v := range b.Values {
+		if !s.Budget.Spend(1) || !strictjson.Equal(v, a.Values[i]) && !a.Has(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Set) sameList(a, b []*Node) bool {
+	same := len(a) == len(b)
+	for i := 0; same && i < len(a); i++ {
+		same = s.same(a[i], b[i])
+	}
+	return same
+}
+
+func (s *Set) sameLogic(a, b *Node) bool {
+	for i, u := range a.Unions {
+		if u.Exclusive != b.Unions[i].Exclusive || !s.sameList(u.Branches, b.Unions[i].Branches) {
+			return false
+		}
+	}
+	for i, c := range a.Conditions {
+		if d := b.Conditions[i]; !s.same(c.If, d.If) || !s.same(c.Then, d.Then) || !s.same(c.Else, d.Else) {
+			return false
+		}
+	}
+	return s.same(a.Not, b.Not) && s.sameList(a.All, b.All)
+}
+
+func (s *Set) sameArray(a, b *ArrayRules) bool {
+	return a == nil || a.Size == b.Size && a.Unique == b.Unique && a.Matches == b.Matches &&
+		a.ContainsEvaluates == b.ContainsEvaluates && s.same(a.Items, b.Items) && s.sameList(a.Prefix, b.Prefix) &&
+		s.same(a.Contains, b.Contains) && s.same(a.Unevaluated, b.Unevaluated)
+}
+
+func (s *Set) sameObject(a, b *ObjectRules) bool {
+	if a == nil {
+		return true
+	}
+	if a.Size != b.Size || len(a.Properties) != len(b.Properties) || len(a.Patterns) != len(b.Patterns) ||
+		!slices.Equal(a.Required, b.Required) {
+		return false
+	}
+	for i, p := range a.Properties {
+		if p.Name != b.Properties[i].Name || !s.same(p.Schema, b.Properties[i].Schema) {
+			return false
+		}
+	}
+	for i, p := range a.Patterns {
+		if !s.same(p.Key, b.Patterns[i].Key) || !s.same(p.Schema, b.Patterns[i].Schema) {
+			return false
+		}
+	}
+	return s.same(a.Additional, b.Additional) && s.same(a.Names, b.Names) && s.same(a.Unevaluated, b.Unevaluated)
+}

@@ -1,0 +1,336 @@
+package solver
+
+import (
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// solveByKind searches each kind of value in turn. Fixing the kind first settles
+// most unions, and leaves only the keywords for that kind.
+func (s *Solver) solveByKind(query []Literal, kinds schema.Types) result {
+	best := none
+	for kind := schema.String; kind <= schema.Null; kind <<= 1 {
+		if kinds&kind != 0 && best.or(s.solveKind(query, kind)) {
+			break
+		}
+	}
+	return best
+}
+
+func (s *Solver) solveKind(query []Literal, kind schema.Types) result {
+	if kind&(schema.Boolean|schema.Null) != 0 {
+		return s.firstOf(constantsOf(kind), query, kind)
+	}
+	if r := s.ownExample(query, kind); r.outcome == Found {
+		return r
+	}
+	x := search{Solver: s, query: query, kind: kind, base: len(s.trail)}
+	consistent := true
+	for _, negated := range [...]bool{false, true} {
+		for _, l := range query {
+			consistent = consistent && (l.Negated != negated || x.assume(l.fact()))
+		}
+	}
+	r := none
+	if consistent {
+		r = x.run()
+	}
+	x.undo(x.base)
+	return r
+}
+
+var constants = func() []strictjson.Value {
+	list, _ := strictjson.ParseString("[true,false,null]")
+	return []strictjson.Value{list.At(0), list.At(1), list.At(2)}
+}()
+
+func constantsOf(kind schema.Types) []strictjson.Value {
+	if kind == schema.Null {
+		return constants[2:]
+	}
+	return constants[:2]
+}
+
+// ownExample tries the scalars that the schemas themselves offer, which read best.
+func (s *Solver) ownExample(query []Literal, kind schema.Types) result {
+	for i := 0; i < len(query) && kind&schema.Containers == 0; i++ {
+		if query[i].Negated {
+			continue
+		}
+		for _, source := range [...]strictjson.Value{query[i].Node.Source, query[i].Node.Target().Source} {
+			for _, v := range [...]strictjson.Value{source.Get("examples").At(0), source.Get("default")} {
+				if schema.KindOf(v) == kind && len(v.Canonical()) < 64 && v.Raw() != `""` {
+					if r := s.check(v, query...); r.outcome == Found {
+						return found(v.Canonical())
+					}
+				}
+			}
+		}
+	}
+	return none
+}
+
+// firstOf decides a query whose value must be among the given ones.
+func (s *Solver) firstOf(values []strictjson.Value, query []Literal, kind schema.Types) result {
+	best := none
+	for _, v := range values {
+		if !s.Budget.Spend(1) {
+			return unknown(schema.OutOfBudget(placeOf(query)))
+		}
+		if schema.KindOf(v) == kind && best.or(s.check(v, query...)) {
+			return found(v.Canonical())
+		}
+	}
+	return best
+}
+
+// run finds a value for the facts so far. It builds a value from the closed
+// facts, and makes only the choices that this value gets wrong. It may leave
+// facts on the trail.
+func (s *search) run() result {
+	if s.depth >= maxDepth {
+		return unknown(schema.TooDeep(placeOf(s.query)))
+	}
+	s.depth++
+	var r result
+	for done := false; !done; {
+		r, done = s.step()
+	}
+	s.depth--
+	return r
+}
+
+// step either reaches a result or adds facts.
+func (s *search) step() (r result, done bool) {
+	if !s.spendOnFacts() {
+		return unknown(schema.OutOfBudget(placeOf(s.query))), true
+	}
+	if enum := s.listed(); enum != nil {
+		return s.firstOf(enum.Values, s.query, s.kind), true
+	}
+	var buffer [8]int
+	open, failures := buffer[:0], 0
+	failure := 0
+	for i := s.base; i < len(s.trail); i++ {
+		if s.trail[i].open {
+			open = append(open, i)
+			if s.trail[i].op == fails {
+				failure, failures = i, failures+1
+			}
+		}
+	}
+	s.roundabout = s.roundabout || s.kind&schema.Containers != 0 && (len(open) > 1 || len(open) > failures)
+	switch {
+	case len(open) == 0:
+		return s.build(), true
+	case failures == 1:
+		// The usual question: go straight to the ways in which the one schema can reject.
+		return s.choose(failure), true
+	case len(open) == 1 && s.trail[open[0]].op == someBranch:
+		return s.choose(open[0]), true
+	}
+	candidate := s.build()
+	if candidate.outcome == None {
+		return none, true
+	}
+	var value strictjson.Value
+	if candidate.outcome == Found && !candidate.assumed {
+		s.Budget.Spend(8 + len(candidate.text)/8)
+		value, _ = strictjson.ParseString(candidate.text)
+	}
+	if value.Exists() {
+		if open = s.brokenBy(value, open); len(open) == 0 {
+			return candidate, true
+		}
+	}
+	return s.repair(s.mostConstrained(open), value)
+}
+
+func (s *search) spendOnFacts() bool { return s.Budget.Spend(4 + (len(s.trail)-s.base)/4) }
+
+// listed returns the shortest enum that the value must be in, or nil.
+func (s *search) listed() *schema.Enum {
+	var shortest *schema.Enum
+	for i := s.base; i < len(s.trail); i++ {
+		if f := &s.trail[i]; f.op == holds && f.node.Enum != nil && (shortest == nil || len(f.node.Enum.Values) < len(shortest.Values)) {
+			shortest = f.node.Enum
+		}
+	}
+	return shortest
+}
+
+// build returns a value for the closed facts. None is a proof that they have none.
+func (s *search) build() result {
+	var r result
+	switch s.kind {
+	case schema.String:
+		r = s.buildString()
+	case schema.Array:
+		r = s.buildArray()
+	case schema.Object:
+		r = s.buildObject()
+	default:
+		r = s.buildNumber()
+	}
+	for i := s.base; i < len(s.trail) && r.outcome != None; i++ {
+		if f := &s.trail[i]; f.op == doubtful {
+			return unknown(f.node.DoubtAbout(s.kind))
+		}
+	}
+	return r
+}
+
+func (s *search) tooLarge() result {
+	return unknown(schema.NewDoubt(schema.CodeUndecided, placeOf(s.query), "the smallest value that could decide this is too large to show"))
+}
+
+// brokenBy keeps the open facts that value is not known to meet.
+func (s *search) brokenBy(value strictjson.Value, open []int) []int {
+	broken := open[:0]
+	for _, i := range open {
+		if !s.meets(value, s.trail[i]) {
+			broken = append(broken, i)
+		}
+	}
+	return broken
+}
+
+func (s *search) meets(value strictjson.Value, f fact) bool {
+	sure := func(l Literal) bool { return s.check(value, l).outcome == Found }
+	switch f.op {
+	case fails:
+		return sure(IsNot(f.node))
+	case unevaluated:
+		return sure(Literal{f.node, f.negated})
+	case unlisted:
+		return !f.node.Enum.Has(value)
+	case conditional:
+		c := f.condition
+		return sure(Is(c.If)) && sure(Is(c.Then)) || sure(IsNot(c.If)) && sure(Is(c.Else))
+	case noBranch:
+		return s.branchInTheWay(f, value) == nil
+	default:
+	}
+	accepting, others := 0, 0
+	for _, i := range f.union.Candidates(value) {
+		if outcome := s.check(value, Is(f.union.Branches[i])).outcome; outcome == Found {
+			accepting++
+		} else if outcome == Unknown {
+			others++
+		}
+	}
+	if f.op == twoBranches {
+		return accepting >= 2
+	}
+	return accepting >= 1 && (!f.union.Exclusive || accepting+others == 1)
+}
+
+// branchInTheWay returns a branch that may accept value and is not yet assumed to fail.
+func (s *search) branchInTheWay(f fact, value strictjson.Value) *schema.Node {
+	for _, i := range f.union.Candidates(value) {
+		branch := f.union.Branches[i].Target()
+		if i != f.n && s.status(branch) != fails && s.check(value, IsNot(branch)).outcome != Found {
+			return branch
+		}
+	}
+	return nil
+}
+
+// mostConstrained picks the fact with the fewest ways to hold, so that a dead
+// end shows before unrelated choices multiply.
+func (s *search) mostConstrained(open []int) int {
+	const many, considered = 2, 64
+	best, bestRank := open[0], 2*many+3
+	for _, i := range open[:min(len(open), considered)] {
+		f, ways := s.trail[i], 0
+		switch {
+		case len(open) == 1:
+		case f.op == noBranch, f.op == unlisted:
+			ways = 1
+		case f.op == twoBranches, f.op == unevaluated:
+			ways = many + 1 // both are cheaper once the other choices are made
+		default:
+			s.options(f, func(a, b fact) bool {
+				if s.viable(a, b) {
+					ways++
+				}
+				return ways >= many
+			})
+		}
+		rank := 2 * ways
+		if f.op == fails || f.op == conditional {
+			rank++ // what holds outright narrows the ways to fail
+		}
+		if rank < bestRank {
+			best, bestRank = i, rank
+		}
+		if ways == 0 {
+			break
+		}
+	}
+	return best
+}
+
+// viable reports whether two more facts leave a value possible, as far as closed facts tell.
+func (s *search) viable(a, b fact) bool {
+	mark := len(s.trail)
+	ok := !s.spendOnFacts() || s.assume(a) && s.assume(b)
+	if ok && !s.Budget.Exhausted() {
+		if enum := s.listed(); enum != nil {
+			ok = s.firstOf(enum.Values, s.query, s.kind).outcome != None
+		} else {
+			ok = s.build().outcome != None
+		}
+	}
+	s.undo(mark)
+	return ok
+}
+
+// repair deals with open fact i, which value, if there is one, does not meet.
+func (s *search) repair(i int, value strictjson.Value) (r result, done bool) {
+	f := s.trail[i]
+	if (f.op == noBranch || f.op == twoBranches) && s.worthSplitting(f.union) {
+		return s.explore(fact{op: tagSplit, union: f.union}), true
+	}
+	switch {
+	case f.op == noBranch && value.Exists():
+		return none, !s.assumeFails(s.branchInTheWay(f, value))
+	case f.op == noBranch:
+		s.close(i)
+		return none, !s.ruleOutBranches(f)
+	case f.op == unlisted && value.Exists():
+		return s.explore(fact{op: fails, node: s.Spelled(f.node.Enum.Find(value))}), true
+	case f.op == unlisted:
+		s.close(i)
+		for _, v := range f.node.Enum.Values {
+			if schema.KindOf(v) == s.kind {
+				s.push(fact{op: fails, node: s.Spelled(v), open: true})
+			}
+		}
+		return none, false
+	case f.op == unevaluated:
+		return s.repairUnevaluated(i)
+	}
+	return s.choose(i), true
+}
+
+// choose closes open fact i by trying each way in which it can hold.
+func (s *search) choose(i int) result {
+	s.close(i)
+	return s.explore(s.trail[i])
+}
+
+func (s *search) explore(f fact) result {
+	best := none
+	s.options(f, func(a, b fact) bool {
+		if s.Budget.Exhausted() {
+			best = unknown(schema.OutOfBudget(placeOf(s.query)))
+			return true
+		}
+		mark := len(s.trail)
+		done := s.assume(a) && s.assume(b) && best.or(s.run())
+		s.undo(mark)
+		return done || best.outcome == Unknown && s.Budget.Exhausted()
+	})
+	return best
+}
