@@ -24,6 +24,7 @@ const (
 	atTop
 	atTool    // a required tool, or the list of them
 	atSchema  // a schema or a type name, or a list of them
+	atWhole   // a schema that cannot be a type name
 	atSchemas // a map of names or paths to those
 )
 
@@ -45,11 +46,11 @@ func (r role) member(name string) role {
 		case "provided_input_fields", "optional_input_fields", "required_output_paths", "optional_output_paths":
 			return atSchemas
 		case "provided_input_schema", "output_when", "accepted_output_schema":
-			return atSchema
+			return atWhole
 		}
 	case atSchemas:
 		return atSchema
-	case atSchema:
+	case atWhole, atSchema:
 		switch name {
 		case "properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions":
 			return atSchemas

@@ -1,0 +1,248 @@
+package capture
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/preflight/preflight/testvectors/testenv"
+)
+
+func try(t *testing.T, server Server, options Options) (*Result, error) {
+	t.Helper()
+	if options.Timeout == 0 {
+		options.Timeout = time.Minute
+	}
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	return Run(t.Context(), server, options)
+}
+
+func must(t *testing.T, server Server, options Options) *Result {
+	t.Helper()
+	result, err := try(t, server, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func wantError(t *testing.T, server Server, options Options, parts ...string) string {
+	t.Helper()
+	result, err := try(t, server, options)
+	if err == nil {
+		t.Fatalf("captured %s", result.Snapshot)
+	}
+	for _, part := range parts {
+		if !strings.Contains(err.Error(), part) {
+			t.Errorf("the error lacks %q:\n%v", part, err)
+		}
+	}
+	return err.Error()
+}
+
+func summary(r *Result) string {
+	return gjson.GetBytes(r.Snapshot, "[protocol.revision,protocol.transport,tools.#.name]|@ugly").Raw
+}
+
+func TestReferenceFilesystemServer(t *testing.T) {
+	t.Parallel()
+	script := testenv.NodeModule(t, "@modelcontextprotocol", "server-filesystem", "dist", "index.js")
+	r := must(t, Server{Command: []string{testenv.Program(t, "node"), script, t.TempDir()}}, Options{})
+	var names []string
+	for _, name := range gjson.GetBytes(r.Snapshot, "tools.#.name").Array() {
+		names = append(names, name.Str)
+	}
+	required := gjson.GetBytes(r.Snapshot, `tools.#(name=="write_file").inputSchema.required|@ugly`).Raw
+	if len(names) != 14 || !slices.IsSorted(names) || required != `["path","content"]` || r.Warnings != nil {
+		t.Errorf("got %v, %s, warnings %v", names, required, r.Warnings)
+	}
+}
+
+func TestStdioServers(t *testing.T) {
+	t.Parallel()
+	const legacy, modern = `["2025-06-18","stdio",["a"]]`, `["2026-07-28","stdio",["tool0","tool1","tool2","tool3","tool4"]]`
+	for mode, want := range map[string]string{"plain": legacy, "banner": legacy, "ignores-discover": legacy, "dies-on-discover": legacy, "modern": modern} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			if got := summary(must(t, fake(mode), Options{})); got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+// A server's revision must not depend on how long it took to start.
+func TestSlowModernServerIsAskedAgain(t *testing.T) {
+	t.Parallel()
+	first := &attempt{server: fake("slow-modern"), options: Options{Progress: func(string) {}}, patience: time.Millisecond}
+	_, _ = first.run(t.Context())
+	second, ok := first.next()
+	if !ok {
+		t.Fatal("no second attempt")
+	}
+	if l, err := second.run(t.Context()); err != nil || l.revision != "2026-07-28" {
+		t.Errorf("got %v, %v", l, err)
+	}
+}
+
+func TestPagesKeepTheirBytes(t *testing.T) {
+	t.Parallel()
+	var steps []string
+	r := must(t, fake("pages"), Options{Progress: func(step string) { steps = append(steps, step) }})
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, r.Snapshot); err != nil {
+		t.Fatal(err)
+	}
+	if want := `"tools":[` + plainTool + "," + oddTool + "]}"; !strings.HasSuffix(compact.String(), want) {
+		t.Errorf("got %s\nwant it to end in %s", &compact, want)
+	}
+	if last := steps[len(steps)-1]; !strings.HasPrefix(last, "listing page 3") {
+		t.Errorf("the last step was %q", last)
+	}
+}
+
+func TestListingOfSeveralMegabytes(t *testing.T) {
+	t.Parallel()
+	if r := must(t, fake("large"), Options{}); r.Tools != 1001 || len(r.Snapshot) < 6e6 {
+		t.Errorf("got %d tools in %d bytes", r.Tools, len(r.Snapshot))
+	}
+}
+
+func TestStdioFailures(t *testing.T) {
+	t.Parallel()
+	wantError(t, fake("loops"), Options{}, "pages loop: page 3 gave the same cursor as page 1")
+	wantError(t, fake("no-tools"), Options{}, "Method not found")
+	wantError(t, fake("given", `FAKE_PAGE={}`), Options{}, `no "tools" array`)
+	wantError(t, fake("given", `FAKE_PAGE={"tools":[],"nextCursor":2}`), Options{}, "not a string")
+	wantError(t, fake("dies", "API_KEY=hunter2-abc"), Options{}, "exit status 3", "standard error", "the key [redacted] has expired")
+	wantError(t, fake("dies-late"), Options{}, "ended before", "exit status 2")
+	wantError(t, fake("hangs"), Options{Timeout: 2 * time.Second}, "no complete answer within 2s", "waiting for a login", "Press Enter")
+	wantError(t, Server{Command: []string{"no-such-program-here"}}, Options{}, "cannot start the server", "no-such-program-here")
+}
+
+func TestWarnings(t *testing.T) {
+	t.Parallel()
+	const bare = `{"name":"b","inputSchema":{"type":"object","properties":{}}}`
+	for tools, want := range map[string]string{
+		``: "NO TOOLS",
+		plainTool + `,{"name":"b","inputSchema":{"$schema":"x"}},{"name":"c"}`: "EMPTY SCHEMAS: 2 of 3 tools came back with an empty input schema (b, c)",
+		bare + "," + bare: "EMPTY SCHEMAS: none of the 2 tools",
+		`{"name":"a","inputSchema":{"type":"object","type":"object"}}`:                        "duplicate key",
+		`{"name":"a","description":"uses s3cr3t-0123456789","inputSchema":{"type":"object"}}`: "repeats a credential",
+		plainTool + "," + bare: "",
+	} {
+		r := must(t, fake("given", `FAKE_PAGE={"tools":[`+tools+`]}`, "MY_TOKEN=s3cr3t-0123456789", "CACHE_KEY=object"), Options{})
+		got := strings.Join(r.Warnings, "\n")
+		if !strings.Contains(got, want) || (want == "") != (got == "") || bytes.Contains(r.Snapshot, []byte("s3cr3t")) {
+			t.Errorf("%s: got warnings %q, want %q, in\n%s", tools, got, want, r.Snapshot)
+		}
+	}
+}
+
+func serveHTTP(t *testing.T, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestSDKServerOverHTTP(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		options    mcp.StreamableHTTPOptions
+		ask, agree string
+	}{
+		{mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}, "", "2026-07-28"},
+		{mcp.StreamableHTTPOptions{Stateless: true}, "", "2026-07-28"},
+		{mcp.StreamableHTTPOptions{}, "", "2025-11-25"},
+		{mcp.StreamableHTTPOptions{JSONResponse: true}, "2025-06-18", "2025-06-18"},
+	} {
+		server := sdkServer(3)
+		handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &c.options)
+		var lastRevision atomic.Value
+		address := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "Bearer open-sesame" || r.URL.RequestURI() != "/mcp?key=in-the-query" {
+				http.Error(w, "who are you?", http.StatusUnauthorized)
+				return
+			}
+			lastRevision.Store(r.Header.Get("Mcp-Protocol-Version"))
+			handler.ServeHTTP(w, r)
+		}) + "/mcp?key=in-the-query"
+		r := must(t, Server{URL: address, Header: http.Header{"Authorization": {"Bearer open-sesame"}}}, Options{Revision: c.ask})
+		if want := `["` + c.agree + `","streamable-http",["tool0","tool1","tool2"]]`; summary(r) != want || lastRevision.Load() != c.agree {
+			t.Errorf("%+v: got %s with the header %v, want %s", c, summary(r), lastRevision.Load(), want)
+		}
+		if text := string(r.Snapshot); !strings.Contains(text, "9007199254740993") || strings.Contains(text, "sesame") || strings.Contains(text, "127.0.0.1") {
+			t.Errorf("%+v: got %s", c, text)
+		}
+		if message := wantError(t, Server{URL: address}, Options{}, "401 Unauthorized", "--header"); strings.Contains(message, "in-the-query") {
+			t.Errorf("the error repeats the query: %s", message)
+		}
+	}
+}
+
+func TestHTTPFailures(t *testing.T) {
+	t.Parallel()
+	elsewhere := serveHTTP(t, func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") })
+	release := make(chan struct{})
+	address := serveHTTP(t, func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/away":
+			http.Redirect(w, r, elsewhere, http.StatusTemporaryRedirect)
+		case "/moved":
+			http.Redirect(w, r, "/page", http.StatusTemporaryRedirect)
+		case "/page":
+			fmt.Fprint(w, "<html>")
+		case "/hangs":
+			<-release
+		default:
+			http.NotFound(w, r)
+		}
+	})
+	defer close(release)
+	wantError(t, Server{URL: address + "/away", Header: http.Header{"X-Api-Key": {"k"}}}, Options{}, "redirects to "+elsewhere)
+	wantError(t, Server{URL: address + "/moved"}, Options{}, "text/html")
+	wantError(t, Server{URL: address + "/other"}, Options{}, "404 Not Found")
+	wantError(t, Server{URL: address + "/hangs"}, Options{Timeout: 300 * time.Millisecond}, "no complete answer")
+	wantError(t, Server{URL: "mcp"}, Options{}, "http://")
+}
+
+func TestFromConfig(t *testing.T) {
+	t.Setenv("TOKEN", "abc")
+	const config = `{
+		// as VS Code writes it
+		"servers": {"remote": {"type": "http", "url": "http://${HOST_NOT_SET:-localhost}/mcp", "headers": {"authorization": "Bearer ${env:TOKEN}"}},},
+		"mcpServers": {
+			"a.b": {"command": "npx", "args": ["-y", "$HOME", 8080], "env": {"KEY": "${TOKEN}"}, "cwd": "sub"},
+			"unset": {"command": "x", "env": {"KEY": "${NOT_SET_ANYWHERE}"}},
+			"asks": {"url": "${input:url}"}, "old": {"type": "sse", "url": "http://localhost/sse"}, "blank": {}
+		}}`
+	for name, want := range map[string]Server{
+		"remote": {URL: "http://localhost/mcp", Header: http.Header{"Authorization": {"Bearer abc"}}},
+		"a.b":    {Command: []string{"npx", "-y", "$HOME", "8080"}, Env: []string{"KEY=abc"}, Dir: "sub", Header: http.Header{}},
+	} {
+		if got, err := FromConfig(config, "mcp.json", name); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", name, got, err)
+		}
+	}
+	for name, want := range map[string]string{
+		"unset": "NOT_SET_ANYWHERE is not set", "asks": "asked for by an editor", "old": "HTTP+SSE", "blank": `either a "command" or a "url"`,
+		"other": "it has a.b, asks, blank, old, remote, unset",
+	} {
+		if _, err := FromConfig(config, "mcp.json", name); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
+	}
+}
