@@ -40,10 +40,12 @@ func TestFilesAreNotLoaded(t *testing.T) {
 	}
 }
 
-func TestRandomPairsAreWellFormedAndRepeatable(t *testing.T) {
+func TestRandomSchemasAreWellFormedAndRepeatable(t *testing.T) {
 	for seed := range 1000 {
 		sub, super := RandomPair(Seeded(seed))
-		for _, schema := range []any{sub, super} {
+		r := Seeded(seed)
+		arguments, _ := RandomArguments(r)
+		for _, schema := range []any{sub, super, arguments, Revise(r, RandomToolSchema(r))} {
 			if err := WellFormed(schema); err != nil {
 				t.Fatalf("seed %d: %s: %v", seed, Encode(schema), err)
 			}

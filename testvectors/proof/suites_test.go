@@ -25,25 +25,63 @@ func expect(o outcome, passes bool) outcome {
 	return o.wrongIf(o.cause == "" && (o.result == pass) != passes, "the answer is known to be the opposite")
 }
 
-func TestOfficialSuite(t *testing.T) {
-	y := newTally(t)
+// forEachSuiteFile calls do with the groups of each file of the official suite.
+func forEachSuiteFile(t *testing.T, do func(file string, dialect oracle.Dialect, groups []any)) {
 	for dialect, folder := range suiteDialects {
 		paths, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "suites", "json-schema", folder), "*.json"))
 		for _, path := range paths {
-			for _, group := range oracle.AsArray(oracle.Decode(testenv.Read(t, path))) {
-				runGroup(y, folder+"/"+filepath.Base(path), oracle.Dialect(dialect), oracle.AsObject(group))
-			}
+			do(folder+"/"+filepath.Base(path), oracle.Dialect(dialect), oracle.AsArray(oracle.Decode(testenv.Read(t, path))))
 		}
 	}
+}
+
+func TestOfficialSuite(t *testing.T) {
+	y := newTally(t)
+	forEachSuiteFile(t, func(file string, dialect oracle.Dialect, groups []any) {
+		for _, group := range groups {
+			runGroup(y, file, dialect, oracle.AsObject(group))
+		}
+	})
 	y.finish("cases that need no remote document and do not hang on format", 100)
 }
 
-func runGroup(y *tally, file string, dialect oracle.Dialect, group object) {
-	schema := dialect.Stamp(group["schema"])
+// The official schemas use what the random ones do not, such as embedded resources
+// and dynamic scope. Each is compared with every other of its file.
+func TestPairsOfOfficialSchemas(t *testing.T) {
+	y := newTally(t)
+	forEachSuiteFile(t, func(file string, dialect oracle.Dialect, groups []any) {
+		var schemas, values []any
+		for _, group := range groups {
+			schema := dialect.Stamp(oracle.AsObject(group)["schema"])
+			if _, err := oracle.Compile(schema); err == nil && excuseFor(schema, nil) == "" {
+				schemas, values = append(schemas, schema), append(values, testValues(oracle.AsObject(group))...)
+			}
+		}
+		inParallel(len(schemas)*len(schemas), func(i int) {
+			sub, super := schemas[i/len(schemas)], schemas[i%len(schemas)]
+			o := judgeInclusion(input.within(sub, super), sub, super, *poolSize/4)
+			if o.result == pass {
+				inner, outer := oracle.MustCompile(sub), oracle.MustCompile(super)
+				if at := slices.IndexFunc(values, func(value any) bool { return inner.Escapes(outer, value) }); at >= 0 {
+					o = o.refutedBy(values[at])
+				}
+			}
+			y.addAt(fmt.Sprintf("%s %s in %s", file, oracle.Encode(sub), oracle.Encode(super)), o)
+		})
+	})
+	y.finish("pairs", 95)
+}
+
+func testValues(group object) []any {
 	var values []any
 	for _, test := range oracle.AsArray(group["tests"]) {
 		values = append(values, oracle.AsObject(test)["data"])
 	}
+	return values
+}
+
+func runGroup(y *tally, file string, dialect oracle.Dialect, group object) {
+	schema, values := dialect.Stamp(group["schema"]), testValues(group)
 	answer := checkOutput(schema, object{"example_results": values})
 	for i, test := range oracle.AsArray(group["tests"]) {
 		o := expect(answered(answer.check("result:"+strconv.Itoa(i))), oracle.AsObject(test)["valid"] == true)
