@@ -44,6 +44,8 @@ func dispatch(op string, request strictjson.Value, env Env) ([]byte, error) {
 		return callLint(request, env)
 	case "diff":
 		return callDiff(request)
+	case "hosts":
+		return callHosts(request)
 	}
 	return nil, refusal.New(refusal.BadRequest, "UNKNOWN_OPERATION", "there is no operation "+suggest.Quote(op)+"; the choices are check, lint, diff, hosts and draft")
 }

@@ -106,6 +106,7 @@ func (e *Evaluation) run() {
 	e.Warnings = append(e.Warnings, e.session.Warnings()...)
 	e.Assumptions = append(e.Assumptions, e.session.Assumptions()...)
 	e.session.Release()
+	e.checkHosts()
 	e.endSection()
 	for i := range e.Findings {
 		// The session holds back part of the budget too, so only its findings show that it ran out.

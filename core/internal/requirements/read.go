@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/preflight/preflight/core/internal/hosts"
 	"github.com/preflight/preflight/core/internal/refusal"
 	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
@@ -78,7 +79,7 @@ func Read(p *refusal.Problems, v strictjson.Value) *Requirements {
 	r.Whole(req.MaxAge, 1, r.bound(maxAgeSeconds))
 	r.mode(req.Mode)
 	r.exposed(req.Exposed)
-	r.hosts(req.Hosts)
+	hosts.ReadIDs(p, req.Hosts)
 	if r.profile < V10 || req.Hosts.Len() == 0 {
 		r.count(r.Require(v, "required_tools"), maxTools, "tools")
 	}
@@ -130,14 +131,6 @@ func (r *reader) needs(member strictjson.Value, profile Profile) {
 func (r *reader) count(list strictjson.Value, most int64, what string) {
 	if n := int64(list.Len()); list.Kind() == strictjson.Array && (n == 0 || n > r.bound(most)) {
 		r.Add(list, "the number of "+what+" must be "+refusal.Range(1, r.bound(most))+", not "+strconv.Itoa(list.Len()))
-	}
-}
-
-func (r *reader) hosts(list strictjson.Value) {
-	if r.Is(list, strictjson.Array) {
-		for i := range list.Len() {
-			r.Text(list.At(i), refusal.Unbounded)
-		}
 	}
 }
 

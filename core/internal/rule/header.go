@@ -31,6 +31,9 @@ type HeaderFault struct {
 	Unsure bool
 }
 
+// UnsafeHeaderInteger is the Reason of the one fault that concerns values, not the declaration.
+const UnsafeHeaderInteger = "an integer that travels as a header must lie within ±9007199254740991"
+
 // HeaderFaults tests all the Headers of an input schema. One fault obliges an
 // HTTP client to drop the tool.
 func HeaderFaults(schema strictjson.Value, headers []strictjson.Value) (faults []HeaderFault) {
@@ -83,7 +86,7 @@ func headerTypeFault(property strictjson.Value) (reason string, unsure bool) {
 		}
 		switch {
 		case name == "integer" && statesUnsafeInteger(property):
-			return "an integer that travels as a header must lie within ±9007199254740991", false
+			return UnsafeHeaderInteger, false
 		case name == "string" || name == "boolean" || name == "integer":
 			primitive = true
 		case name != "null": // a null argument sends no header

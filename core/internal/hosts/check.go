@@ -1,0 +1,132 @@
+package hosts
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// ReadIDs reads a list of pack ids, which may be absent.
+func ReadIDs(p *refusal.Problems, list strictjson.Value) []string {
+	if !p.Is(list, strictjson.Array) {
+		return nil
+	}
+	known := IDs()
+	for i := range list.Len() {
+		p.OneOf(list.At(i), "a host pack", known...)
+	}
+	return names(list)
+}
+
+func names(list strictjson.Value) []string {
+	ids := make([]string, list.Len())
+	for i := range ids {
+		ids[i] = list.At(i).Str()
+	}
+	return ids
+}
+
+// Check applies the packs that requirements list, and returns the checks of a
+// report: for each pack one FAIL for each broken rule, or else one PASS. Rules
+// that only warn become warnings.
+func Check(l *Listing, list strictjson.Value) (findings []finding.Finding, warnings []finding.Warning) {
+	for _, o := range apply(l, names(list)) {
+		pack, clean := o.pack.check(list, finding.Finding{}), true
+		for _, b := range o.broken {
+			f, first := pack, &b.hits[0]
+			f.CheckID, f.Reason, f.Hint, f.Evidence = pack.CheckID+":"+b.id, b.summary(), first.hint, first.place
+			if b.severity() == severityWarning {
+				warnings = append(warnings, finding.Warning{CheckID: f.CheckID, Code: "HOST_RULE_WARNING", Reason: f.Reason, Hint: f.Hint, Evidence: f.Evidence})
+				continue
+			}
+			f.Result, f.Code, f.Observed = finding.Fail, "HOST_RULE_BROKEN", b.observed()
+			findings, clean = append(findings, f), false
+		}
+		if clean {
+			findings = append(findings, cleanPack(l, pack))
+		}
+	}
+	return findings, warnings
+}
+
+// Skip returns f as the check of each pack in the list, for a snapshot that cannot be judged.
+func Skip(list strictjson.Value, f finding.Finding) (findings []finding.Finding) {
+	for i := range packs {
+		if check := packs[i].check(list, f); check.Requirement.Exists() {
+			findings = append(findings, check)
+		}
+	}
+	return findings
+}
+
+// check returns f as p's check, tied to p's entry in the list.
+func (p *Pack) check(list strictjson.Value, f finding.Finding) finding.Finding {
+	f.CheckID = "host:" + p.ID
+	f.Requirement = firstElement(list, func(v strictjson.Value) bool { return v.Str() == p.ID })
+	return f
+}
+
+func cleanPack(l *Listing, f finding.Finding) finding.Finding {
+	if l.Incomplete() {
+		f.Result, f.Code = finding.NotRun, "LISTING_INCOMPLETE"
+		f.Reason, f.Hint = "the listing is incomplete, and a tool that it leaves out may break a rule", "capture every page of tools/list"
+		f.Evidence = l.Header[snapshot.NextCursor]
+		return f
+	}
+	f.Result, f.Reason = finding.Pass, "no tool breaks a known rule of this host"
+	return f
+}
+
+// summary tells of the first place, how many there are, the effect and the evidence.
+func (b brokenRule) summary() string {
+	text := b.hits[0].reason
+	if tool := b.hits[0].tool; tool != "" {
+		text = "in " + quote(tool) + ", " + text
+	}
+	if b.count > 1 {
+		text += " (" + strconv.Itoa(b.count) + " places in all)"
+	}
+	return text + ". " + consequence(b.effect) + " (" + b.source + ", " + b.date + ")"
+}
+
+func consequence(effect string) string {
+	switch effect {
+	case failsRequest:
+		return "The whole model request is rejected"
+	case dropsServer:
+		return "Every tool of the server is dropped"
+	case dropsTool:
+		return "The tool is dropped"
+	case failsCall:
+		return "Calls to the tool fail"
+	}
+	return "The host silently changes the schema"
+}
+
+// observed lists the places, so that a revision which breaks the rule elsewhere has another finding.
+func (b brokenRule) observed() string {
+	const maxPlaces = 100
+	var w strictjson.Writer
+	w.BeginObject()
+	w.Key("count").Int(b.count)
+	w.Key("effect").String(b.effect)
+	w.Key("evidence_date").String(b.date)
+	w.Key("places").BeginArray()
+	for _, h := range b.hits[:min(len(b.hits), maxPlaces)] {
+		// The tool's name stands for its index, which changes when another tool is added.
+		if indexed, inTool := strings.CutPrefix(h.path, "/tools/"); inTool {
+			w.BeginObject()
+			w.Key("path").String(strings.TrimLeft(indexed, "0123456789"))
+			w.Key("tool").String(h.tool)
+			w.EndObject()
+		}
+	}
+	w.EndArray()
+	w.Key("source").String(b.source)
+	w.EndObject()
+	return string(w.Buf)
+}

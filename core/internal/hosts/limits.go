@@ -1,0 +1,180 @@
+package hosts
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// Conditions that bound a size.
+
+// A measure is a size that the walk adds up.
+type measure uint8
+
+const (
+	toolCount measure = iota
+	propertyCount
+	optionalCount
+	unionCount
+	enumCount
+	characterCount
+	codexBytes
+	measures
+)
+
+const (
+	tooManyTools = "the listing has %s tools; the limit is %d, the client's other tools included"
+	fewerTools   = "enable at most %d tools at a time, or merge related tools into one"
+	tooLongName  = "the name has %s characters; the limit is %d"
+	shortenName  = "shorten the tool's name, or the name under which the client knows the server"
+	splitTool    = "split the tool into several smaller ones"
+	enumToString = "take a plain string instead of the longest enum, and check it in the server"
+)
+
+var (
+	toolsOver20  = condition{scope: wholeListing, test: overLimit, measure: toolCount, limit: 20, reason: tooManyTools, hint: "mark at most %d tools as strict"}
+	toolsOver128 = condition{scope: wholeListing, test: overLimit, measure: toolCount, limit: 128, reason: tooManyTools, hint: fewerTools}
+	toolsOver512 = condition{scope: wholeListing, test: overLimit, measure: toolCount, limit: 512, reason: tooManyTools, hint: fewerTools}
+
+	optionalOver24 = condition{
+		scope: wholeListing, test: overLimit, measure: optionalCount, limit: 24,
+		reason: "the tools have %s optional properties in all; the limit is %d",
+		hint:   `add properties to "required", or mark fewer tools as strict`,
+	}
+	unionsOver16 = condition{
+		scope: wholeListing, test: overLimit, measure: unionCount, limit: 16,
+		reason: `%s properties of the tools use "anyOf" or a list of types; the limit is %d`,
+		hint:   "give properties a single type, or mark fewer tools as strict",
+	}
+
+	propertiesOver5000   = condition{scope: eachSchema, test: overLimit, measure: propertyCount, limit: 5000, reason: "the schema has %s properties; the limit is %d", hint: splitTool}
+	enumValuesOver1000   = condition{scope: eachSchema, test: overLimit, measure: enumCount, limit: 1000, reason: "the schema has %s enum values; the limit is %d", hint: enumToString}
+	charactersOver120000 = condition{
+		scope: eachSchema, test: overLimit, measure: characterCount, limit: 120000,
+		reason: "the names of properties and definitions, and the enum and const values, have %s characters; the limit is %d",
+		hint:   splitTool + ", or " + enumToString,
+	}
+	codexSize = condition{
+		scope: eachSchema, test: overLimit, measure: codexBytes, limit: 5000,
+		reason: "the schema has %s bytes as Codex sends it; above %d it loses its descriptions, then its definitions and deeper structure",
+		hint:   "shorten the descriptions inside the schema, or " + splitTool,
+	}
+
+	longEnum = condition{
+		trigger: keyword.Enum, test: enumOverLimit, limit: 15000,
+		reason: "an enum of more than 250 strings has %s characters; the limit is %d",
+		hint:   enumToString,
+	}
+	nestingOver10 = condition{
+		test: levelOverLimit, limit: 10,
+		reason: "objects and arrays nest more than %d levels deep",
+		hint:   "move the inner properties up into an outer object",
+	}
+
+	nameOver64           = condition{scope: eachTool, test: exposedNameOverLimit, limit: 64, reason: tooLongName, hint: shortenName}
+	nameOver128          = condition{scope: eachTool, test: exposedNameOverLimit, limit: 128, reason: tooLongName, hint: shortenName}
+	claudeCodeNameLength = condition{scope: eachTool, test: claudeCodeNameOverLimit, limit: 128, reason: "mcp__<server>__<tool> has at least %s characters; the limit is %d", hint: shortenName}
+	cursorNameLength     = condition{scope: eachTool, test: bothNamesOverLimit, limit: 59, reason: "the names of the server and the tool have at least %s characters; the limit is %d", hint: shortenName}
+)
+
+// tally adds the node to the sizes of its schema.
+func (s *scan) tally() {
+	p, sizes := s.position(), &s.sizes
+	sizes[optionalCount] += len(s.optional)
+	sizes[enumCount] += elements(s.get(keyword.Enum))
+	sizes[characterCount] += enumCharacters(s.get(keyword.Enum)) + utf8.RuneCountInString(s.get(keyword.Const).Str())
+	if p.under == keyword.Properties || isDefinitions(p.under) {
+		sizes[characterCount] += utf8.RuneCountInString(s.value.Key())
+	}
+	if p.under == keyword.Properties {
+		sizes[propertyCount]++
+		if s.present.has(keyword.AnyOf) || s.get(keyword.Type).Kind() == strictjson.Array {
+			sizes[unionCount]++
+		}
+	}
+	if p.keptByCodex {
+		sizes[codexBytes] += s.ownBytes()
+	}
+}
+
+// ownBytes returns the node's size in compact JSON, without the keywords that
+// Codex drops and without its subschemas, which count themselves.
+func (s *scan) ownBytes() int {
+	size := 0
+	if under := s.position().under; under.Shape() == keyword.SchemaMap {
+		s.scratch = strictjson.AppendString(s.scratch[:0], s.value.Key())
+		size += len(s.scratch) + len(":")
+	}
+	if s.value.Kind() != strictjson.Object {
+		return size + s.compactSize(s.value)
+	}
+	kept := 0
+	for i, id := range s.keys {
+		if !codexKeeps(id) {
+			continue
+		}
+		kept++
+		size += len(id.String()) + len(`"":`)
+		switch member, shape := s.value.At(i), id.Shape(); {
+		case shape == keyword.Data:
+			size += s.compactSize(member)
+		case shape == keyword.SchemaMap, shape != keyword.OneSchema && member.Kind() == strictjson.Array:
+			size += punctuation(member.Len())
+		}
+	}
+	return size + punctuation(kept)
+}
+
+func (s *scan) compactSize(v strictjson.Value) int {
+	s.scratch = v.AppendCanonical(s.scratch[:0])
+	return len(s.scratch)
+}
+
+// punctuation counts the brackets and commas around n values.
+func punctuation(n int) int { return 2 + max(n-1, 0) }
+
+func enumCharacters(enum strictjson.Value) int {
+	total := 0
+	for i := range elements(enum) {
+		total += utf8.RuneCountInString(enum.At(i).Str())
+	}
+	return total
+}
+
+func overLimit(s *scan, w *watch) {
+	if size := s.sizes[w.measure]; size > w.limit {
+		s.report(w, s.root, strconv.Itoa(size))
+	}
+}
+
+func enumOverLimit(s *scan, w *watch) {
+	const freeValues = 250
+	if enum := s.get(keyword.Enum); elements(enum) > freeValues {
+		if size := enumCharacters(enum); size > w.limit {
+			s.report(w, enum, strconv.Itoa(size))
+		}
+	}
+}
+
+func levelOverLimit(s *scan, w *watch) {
+	if p := s.position(); int(p.level) == w.limit+1 && int(s.positions[p.parent].level) == w.limit {
+		s.report(w, s.value, "")
+	}
+}
+
+func exposedNameOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.listing.prefix()) }
+
+func bothNamesOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.listing.Server) }
+
+func claudeCodeNameOverLimit(s *scan, w *watch) {
+	s.nameOverLimit(w, "mcp__"+strings.TrimPrefix(s.listing.Server, "mcp__")+"__")
+}
+
+func (s *scan) nameOverLimit(w *watch, prefix string) {
+	if size := utf8.RuneCountInString(prefix) + utf8.RuneCountInString(s.tool.Name); size > w.limit {
+		s.reportName(w, strconv.Itoa(size))
+	}
+}

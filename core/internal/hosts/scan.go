@@ -1,0 +1,140 @@
+package hosts
+
+import (
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// A scan tests a set of conditions against a listing.
+type scan struct {
+	listing *Listing
+	watches []*watch
+	due     [scopes][2][]*watch // by scope, then input or output
+
+	tool    snapshot.Tool // under test
+	stored  snapshot.Members
+	members [len(toolMembers)]strictjson.Value
+
+	schemaScan
+	node
+	totals [measures]int // over all input schemas
+
+	scratch []byte
+}
+
+// A schemaScan is the state of the walk through one schema.
+type schemaScan struct {
+	side      side
+	root      strictjson.Value
+	declared  keyword.Dialect // by $schema; 2020-12 if that is absent, unknown if it is foreign
+	positions []position      // in the order visited
+	current   int32           // the position under test
+	sizes     [measures]int
+	headers   []strictjson.Value // each x-mcp-header
+	graph
+}
+
+// watch returns the scan's one watch for c.
+func (s *scan) watch(c *condition) *watch {
+	for _, w := range s.watches {
+		if w.condition == c {
+			return w
+		}
+	}
+	w := newWatch(c)
+	s.watches = append(s.watches, w)
+	for _, side := range [...]side{input, output} {
+		if c.side == side || c.side == bothSides {
+			s.due[c.scope][side] = append(s.due[c.scope][side], w)
+		}
+	}
+	return w
+}
+
+func (s *scan) run() {
+	for _, tool := range s.listing.Tools {
+		s.loadTool(tool)
+		s.test(eachTool)
+		s.scanSchema(input, s.stored[snapshot.InputSchema])
+		for m, size := range s.sizes {
+			s.totals[m] += size
+		}
+		if schema := s.stored[snapshot.OutputSchema]; schema.Exists() {
+			s.scanSchema(output, schema)
+		}
+	}
+	s.tool, s.side, s.root = snapshot.Tool{}, input, s.listing.Header[snapshot.ToolList]
+	s.sizes = s.totals
+	s.sizes[toolCount] = len(s.listing.Tools)
+	s.test(wholeListing)
+}
+
+func (s *scan) test(when scope) {
+	for _, w := range s.due[when][s.side] {
+		if w.trigger == keyword.Unknown || s.present.has(w.trigger) {
+			w.test(s, w)
+		}
+	}
+}
+
+func (s *scan) scanSchema(side side, root strictjson.Value) {
+	s.schemaScan = schemaScan{side: side, root: root, declared: keyword.Draft2020, positions: s.positions[:0]}
+	if uri := root.Get("$schema"); uri.Kind() == strictjson.String {
+		s.declared = keyword.DialectOf(uri.Str())
+	}
+	if !root.Exists() {
+		s.load(root)
+		s.test(eachRoot)
+		return
+	}
+	s.walk(root)
+	s.resolve()
+	s.test(eachSchema)
+	s.flush()
+}
+
+// walk tests top and every schema position below it.
+func (s *scan) walk(top strictjson.Value) {
+	s.current = none
+	keyword.Walk(top, func(v strictjson.Value, under keyword.ID) bool {
+		if s.index != nil && !s.register(v) {
+			return false
+		}
+		s.load(v)
+		s.enter(under)
+		if s.side == input {
+			s.tally()
+		}
+		if v == s.root {
+			s.test(eachRoot)
+		}
+		s.test(eachNode)
+		return true
+	})
+}
+
+// report notes that a place in the listing meets w's condition.
+func (s *scan) report(w *watch, place strictjson.Value, found string) {
+	s.reportWithHint(w, place, found, w.hint)
+}
+
+func (s *scan) reportWithHint(w *watch, place strictjson.Value, found, hint string) {
+	if w.compiled {
+		s.pending = append(s.pending, pendingHit{w, s.current, place, found, hint})
+	} else {
+		s.record(w, place, found, hint)
+	}
+}
+
+func (s *scan) record(w *watch, place strictjson.Value, found, hint string) {
+	if w.count++; len(w.hits) == maxHits || w.bytes > maxPathBytes {
+		return
+	}
+	if !place.Exists() {
+		place = s.tool.Entry
+	}
+	s.scratch = s.listing.AppendPointer(s.scratch[:0], place)
+	w.bytes += len(s.scratch) + len(s.tool.Name)
+	w.hits = append(w.hits, hit{s.tool.Name, place, string(s.scratch), w.fill(w.reason, found), w.fill(hint, found)})
+}

@@ -1,0 +1,114 @@
+package hosts
+
+import (
+	"strings"
+
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/pattern"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// Conditions on text: names, property keys, formats and patterns.
+
+const (
+	badName       = "a name must be made of "
+	badKey        = "an argument's name must be 1 to %d "
+	letterFirst   = ", and start with a letter or _"
+	thisOne       = "; this one %s"
+	renameTool    = `rename the tool, with "_" for each character that is not allowed`
+	renameKey     = "rename the argument, and map it back to the old name in the server"
+	badFormat     = "the format %s is none of %w"
+	dropFormat    = `remove "format", and name the format in the description`
+	commonFormats = "date-time time date duration email hostname ipv4 ipv6 uuid"
+	simplify      = "use a looser pattern without it, and check the rest in the server"
+)
+
+// In these four, words is the punctuation that a name may hold.
+var (
+	plainName    = condition{scope: eachTool, test: nameCharacters, words: "_ -", reason: badName + "[A-Za-z0-9_-]" + thisOne, hint: renameTool}
+	geminiName   = condition{scope: eachTool, test: nameIsIdentifier, words: "_ . : -", reason: badName + "[A-Za-z0-9_.:-]" + letterFirst + thisOne, hint: renameTool}
+	anthropicKey = condition{scope: eachRoot, test: keyCharacters, words: "_ . -", limit: 64, reason: badKey + "of [A-Za-z0-9_.-]" + thisOne, hint: renameKey}
+	geminiKey    = condition{scope: eachRoot, test: keyIsIdentifier, words: "_", limit: 64, reason: badKey + "of [A-Za-z0-9_]" + letterFirst + thisOne, hint: renameKey}
+)
+
+var (
+	openAIFormat    = condition{trigger: keyword.Format, test: unlistedFormat, words: commonFormats, reason: badFormat, hint: dropFormat}
+	anthropicFormat = condition{trigger: keyword.Format, test: unlistedFormat, words: commonFormats + " uri", reason: badFormat, hint: dropFormat}
+
+	unicodeProperty  = condition{trigger: keyword.Pattern, test: usesUnicodeProperty, reason: `the pattern uses a Unicode property, \p{…} or \P{…}`, hint: "list the characters as ranges, or " + simplify}
+	lookaround       = condition{trigger: keyword.Pattern, test: usesLookaround, reason: "the pattern uses lookahead or lookbehind", hint: simplify}
+	irregularPattern = condition{trigger: keyword.Pattern, test: usesIrregularFeature, reason: `the pattern uses lookaround, a backreference, \b or \B`, hint: simplify}
+)
+
+func nameCharacters(s *scan, w *watch)   { s.checkName(w, false) }
+func nameIsIdentifier(s *scan, w *watch) { s.checkName(w, true) }
+func keyCharacters(s *scan, w *watch)    { s.checkKeys(w, false) }
+func keyIsIdentifier(s *scan, w *watch)  { s.checkKeys(w, true) }
+
+func (s *scan) checkName(w *watch, identifier bool) {
+	if flaw := nameFlaw(s.listing.prefix()+s.tool.Name, w.words, identifier); flaw != "" {
+		s.reportName(w, flaw)
+	}
+}
+
+func (s *scan) checkKeys(w *watch, identifier bool) {
+	properties := s.get(keyword.Properties)
+	for i := range entries(properties) {
+		property := properties.At(i)
+		if flaw := nameFlaw(property.Key(), w.words, identifier); flaw != "" {
+			s.report(w, property, flaw)
+		} else if len(property.Key()) > w.limit {
+			s.report(w, property, "is too long")
+		}
+	}
+}
+
+// nameFlaw says what is wrong with a name of letters, digits and the given
+// punctuation, or returns "". An identifier starts with a letter or "_".
+func nameFlaw(name, punctuation string, identifier bool) string {
+	if name == "" {
+		return "is empty"
+	}
+	for i, r := range name {
+		switch {
+		case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', r == '_':
+		case (r < '0' || r > '9') && !among(punctuation, string(r)):
+			return "holds " + quote(string(r))
+		case i == 0 && identifier:
+			return "starts with " + quote(string(r))
+		}
+	}
+	return ""
+}
+
+func unlistedFormat(s *scan, w *watch) {
+	if format := s.get(keyword.Format); format.Kind() == strictjson.String && !among(w.words, format.Str()) {
+		s.report(w, format, quote(format.Str()))
+	}
+}
+
+func usesUnicodeProperty(s *scan, w *watch) {
+	source := s.get(keyword.Pattern).Str()
+	for i := 0; i < len(source); i++ {
+		if source[i] != '\\' {
+			continue
+		}
+		if i++; strings.HasPrefix(source[i:], "p{") || strings.HasPrefix(source[i:], "P{") {
+			s.report(w, s.get(keyword.Pattern), "")
+			return
+		}
+	}
+}
+
+func usesLookaround(s *scan, w *watch) {
+	if source := s.get(keyword.Pattern); strings.Contains(source.Str(), "(?") && pattern.Inspect(source.Str()).Lookaround {
+		s.report(w, source, "")
+	}
+}
+
+func usesIrregularFeature(s *scan, w *watch) {
+	source := s.get(keyword.Pattern)
+	if traits := pattern.Inspect(source.Str()); traits.Lookaround || traits.Backreference || traits.WordBoundary {
+		s.report(w, source, "")
+	}
+}
