@@ -135,9 +135,10 @@ func (s *scan) search(start int32, state []uint8, follows func(*position) bool, 
 			state[top.at], stack = closed, stack[:len(stack)-1]
 			continue
 		}
-		if state[next] == unseen {
+		switch state[next] {
+		case unseen:
 			state[next], stack = open, append(stack, frame{next, s.positions[next].child, lastRef, false})
-		} else if state[next] == open {
+		case open:
 			onCycle(lastRef)
 		}
 	}

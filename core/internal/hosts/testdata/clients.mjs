@@ -15,7 +15,11 @@ function serving(listing) {
     async send({ id, method }) {
       if (id === undefined) return;
       const result = {
-        initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "stub", version: "1" } },
+        initialize: {
+          protocolVersion: "2025-11-25",
+          capabilities: { tools: {} },
+          serverInfo: { name: "stub", version: "1" },
+        },
         "tools/list": listing,
         "tools/call": { content: [], isError: true },
       }[method];
@@ -42,5 +46,7 @@ async function offer(Client, line) {
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify({ "mcp-sdk-ts": await offer(Client1, line), "mcp-sdk-ts-v2": await offer(Client2, line) }));
+  console.log(
+    JSON.stringify({ "mcp-sdk-ts": await offer(Client1, line), "mcp-sdk-ts-v2": await offer(Client2, line) }),
+  );
 }
