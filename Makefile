@@ -10,7 +10,7 @@ PEERS     := .cache/peers
 # The JavaScript suites join in only where npm is installed.
 NODE_MODULES := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: build wasm test lint fuzz bench dist clean help
+.PHONY: build wasm edge edge-dev edge-deploy test lint fuzz bench dist clean help
 
 build: ## Build the command line and server as bin/preflight
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -X main.version=$(VERSION)' -o $(BINARY) ./cmd/preflight
@@ -20,6 +20,20 @@ wasm: $(NODE_MODULES) ## Build dist/preflight.wasm and the npm package dist/npm
 	go run ./wasm/build $(DIST)/preflight.wasm
 	node_modules/.bin/tsc --project wasm/npm --outDir $(DIST)/npm
 	cp $(DIST)/preflight.wasm wasm/npm/package.json wasm/npm/README.md LICENSE $(DIST)/npm
+
+edge: wasm ## Build the playground as the static site dist/site
+	rm -rf $(DIST)/site
+	node_modules/.bin/esbuild edge/playground/main.ts edge/playground/engine/engine.ts edge/playground/style.css \
+		--bundle --minify --format=esm --entry-names=[name] --log-level=warning \
+		--alias:preflight-wasm="$$(cd $(DIST) && pwd)/npm/browser.js" --outdir=$(DIST)/site/playground
+	cp edge/playground/playground.html $(DIST)/site
+	cp edge/playground/logo.svg $(DIST)/preflight.wasm $(DIST)/site/playground
+
+edge-dev: build $(NODE_MODULES) ## Run the Worker in workerd, in front of a local host server
+	edge/dev.sh
+
+edge-deploy: $(NODE_MODULES) ## Deploy the Worker; DEPLOY_FLAGS=--dry-run only builds it
+	edge/wrangler.sh deploy $(DEPLOY_FLAGS)
 
 test: $(NODE_MODULES) ## Run every test; a suite whose program or data is missing is skipped aloud
 	go test ./...

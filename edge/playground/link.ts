@@ -1,0 +1,43 @@
+/** A link carries the page's state in its fragment, which a browser never sends to a server. */
+
+import { PANES, type Texts, VIEWS, type View } from "./model.js";
+
+export interface State {
+  view: View;
+  texts: Texts;
+}
+
+// A short link could otherwise inflate to gigabytes.
+const MAX_BYTES = 8 << 20;
+
+export async function toFragment(state: State): Promise<string> {
+  const json = new Blob([JSON.stringify(state)]);
+  if (json.size > MAX_BYTES) throw new Error("that is too much text for a link");
+  const packed = await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
+  return `#v1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** Returns undefined for a fragment that holds no state, and throws on one that is damaged. */
+export async function fromFragment(fragment: string): Promise<State | undefined> {
+  if (!fragment.startsWith("#v1.")) return undefined;
+  const binary = atob(fragment.slice(4).replaceAll("-", "+").replaceAll("_", "/"));
+  const packed = new Blob([Uint8Array.from(binary, (character) => character.charCodeAt(0))]);
+  const inflated = packed.stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit());
+  const state: State = await new Response(inflated).json();
+  if (!VIEWS.includes(state.view) || PANES.some((pane) => typeof state.texts[pane] !== "string")) {
+    throw new Error("the link holds something else");
+  }
+  return state;
+}
+
+function limit(): TransformStream<Uint8Array, Uint8Array> {
+  let seen = 0;
+  return new TransformStream({
+    transform(chunk, next) {
+      seen += chunk.length;
+      if (seen > MAX_BYTES) throw new Error("the link holds too much");
+      next.enqueue(chunk);
+    },
+  });
+}
