@@ -4,10 +4,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/change"
+	"github.com/preflight/preflight/core/internal/diff"
 	"github.com/preflight/preflight/core/internal/evaluate"
 	"github.com/preflight/preflight/core/internal/lint"
 	"github.com/preflight/preflight/core/internal/refusal"
 	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/internal/revision"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -22,13 +25,35 @@ func Check(request *Request, env Env) (*CheckResult, error) {
 		RunID: env.RunID, RunnerVersion: Version, RequirementsDigest: digest,
 		CapabilityKey: request.CapabilityKey, RevisionLabel: request.RevisionLabel,
 	}
+	var previous *revision.Previous
+	if p := request.Previous; p != nil {
+		var err error
+		if previous, err = revision.Admit(p.Snapshot.read, p.Report, p.Receipt, req, heading); err != nil {
+			return nil, err
+		}
+	}
 	_, snapshotSize := s.Digest()
 	b := budget.ForRequest(snapshotSize + requirementsSize)
 	e := evaluate.Run(s, req, env.Now.UnixMilli(), b)
 	defer e.Release()
 	result := &CheckResult{Report: report.Build(e, heading)}
-	result.Report.AddStorage(request.RevisionID, report.RevisionChanges{}, evaluate.MaxReport(req.Profile))
+	limit := evaluate.MaxReport(req.Profile)
+	result.Report.AddStorage(request.RevisionID, request.revisionChanges(limit), limit)
+	if previous != nil {
+		result.Receipt = previous.Compare(e, result.Report, b, requirementsSize)
+	}
 	return result, nil
+}
+
+func (r *Request) revisionChanges(limit int) report.RevisionChanges {
+	if r.PreviousRevision == nil {
+		return report.RevisionChanges{}
+	}
+	list := change.Between(r.PreviousRevision.read, r.Snapshot.read, r.Requirements.read)
+	return report.RevisionChanges{
+		Compared: true, PreviousRevisionID: r.PreviousRevisionID, PreviousSnapshotDigest: r.PreviousRevision.Digest(),
+		Changes: list.Describe(limit), Total: len(list.Changes),
+	}
 }
 
 // validate tests a request that may have been built by hand.
@@ -57,4 +82,4 @@ func Lint(snapshot, requirements strictjson.Value, env Env) *LintResult {
 
 // Diff says what changed between two snapshots, and whether a well-behaved
 // caller of the first breaks.
-func Diff(before, after *Snapshot) *DiffResult { return &DiffResult{} }
+func Diff(before, after *Snapshot) *DiffResult { return diff.Between(before.read, after.read) }

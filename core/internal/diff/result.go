@@ -1,6 +1,9 @@
 package diff
 
-import "github.com/preflight/preflight/core/internal/report"
+import (
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/strictjson"
+)
 
 // A Result is a preflight.diff/1.
 type Result struct {
@@ -37,4 +40,36 @@ type Entry struct {
 }
 
 // JSON returns the diff in canonical form.
-func (r *Result) JSON() []byte { return nil }
+func (r *Result) JSON() []byte { return report.Bytes(r.write) }
+
+func (r *Result) write(w *strictjson.Writer) {
+	w.BeginObject()
+	w.Key("changes").BeginArray()
+	for i := range r.Changes {
+		r.Changes[i].write(w)
+	}
+	w.EndArray()
+	w.Key("counts").BeginObject()
+	w.Key("breaking").Int(r.Counts.Breaking)
+	w.Key("compatible").Int(r.Counts.Compatible)
+	w.Key("notice").Int(r.Counts.Notice)
+	w.Key("undecided").Int(r.Counts.Undecided)
+	w.EndObject()
+	w.Key("schema_version").String("preflight.diff/1")
+	w.Key("verdict").String(r.Verdict)
+	w.EndObject()
+}
+
+func (e *Entry) write(w *strictjson.Writer) {
+	w.BeginObject()
+	w.Key("code").String(e.Code)
+	e.Counterexample.Write(w)
+	report.Optional(w, "evidence_path", e.EvidencePath)
+	w.Key("path").String(e.Path)
+	report.Optional(w, "previous_evidence_path", e.PreviousEvidencePath)
+	w.Key("reason").String(e.Reason)
+	w.Key("severity").String(e.Severity)
+	report.Optional(w, "successor", e.Successor)
+	w.Key("tool").String(e.Tool)
+	w.EndObject()
+}

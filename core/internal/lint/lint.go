@@ -17,11 +17,12 @@ const refused = "HTTP_422"
 
 // Run lints two values, however wrong, as of now in milliseconds since 1970.
 func Run(snapshotValue, requirementsValue strictjson.Value, now int64) *Result {
-	inSnapshot, inRequirements := refusal.Problems{Root: snapshotValue}, refusal.Problems{Root: requirementsValue}
+	inSnapshot := refusal.Problems{Root: snapshotValue, Prefix: "/snapshot"}
+	inRequirements := refusal.Problems{Root: requirementsValue, Prefix: "/requirements"}
 	s, req := snapshot.Read(&inSnapshot, snapshotValue), requirements.Read(&inRequirements, requirementsValue)
 	r := &Result{Profile: report.ProfileOf(req.Profile)}
-	r.addProblems("INVALID_SNAPSHOT", "/snapshot", inSnapshot.List)
-	r.addProblems("INVALID_REQUIREMENTS", "/requirements", inRequirements.List)
+	r.addProblems("INVALID_SNAPSHOT", inSnapshot.List)
+	r.addProblems("INVALID_REQUIREMENTS", inRequirements.List)
 	if len(r.Findings) > 0 {
 		return r
 	}
@@ -35,9 +36,9 @@ func Run(snapshotValue, requirementsValue strictjson.Value, now int64) *Result {
 	return r
 }
 
-func (r *Result) addProblems(kind, document string, problems []refusal.Problem) {
+func (r *Result) addProblems(kind string, problems []refusal.Problem) {
 	for _, p := range problems {
-		r.Findings = append(r.Findings, Finding{Kind: kind, Location: document + p.Path, Detail: p.Message, Expect: refused})
+		r.Findings = append(r.Findings, Finding{Kind: kind, Location: p.Path, Detail: p.Message, Expect: refused})
 	}
 }
 

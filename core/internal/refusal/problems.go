@@ -19,8 +19,9 @@ const maxProblems = 1000
 // Problems collects everything that is wrong with a document. The methods that
 // test a value pass over an absent one, and report whether it is there and right.
 type Problems struct {
-	Root strictjson.Value // where paths start
-	List []Problem
+	Root   strictjson.Value // where paths start
+	Prefix string           // the place of Root in a request
+	List   []Problem
 
 	code, summary         string // of the part being read
 	firstCode, firstCause string // of the first part that had a problem
@@ -55,7 +56,7 @@ func (p *Problems) add(v strictjson.Value, below, code, message string) {
 		p.firstCode, p.firstCause = p.code, p.summary
 	}
 	if p.total <= maxProblems {
-		p.List = append(p.List, Problem{Path: v.PointerFrom(p.Root) + below, Code: code, Message: message})
+		p.List = append(p.List, Problem{Path: p.Prefix + v.PointerFrom(p.Root) + below, Code: code, Message: message})
 	}
 }
 

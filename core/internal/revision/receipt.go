@@ -4,7 +4,6 @@ package revision
 
 import (
 	"github.com/preflight/preflight/core/internal/report"
-	"github.com/preflight/preflight/core/strictjson"
 )
 
 // A Receipt is an exactlane.revision-receipt/0.1, without the members that never vary.
@@ -94,9 +93,3 @@ type Explanation struct {
 	ChangeIDs []string `json:"change_ids"`
 	Detail    string   `json:"detail"`
 }
-
-// JSON returns the receipt in canonical form.
-func (r *Receipt) JSON() []byte { return nil }
-
-// Write writes what JSON returns.
-func (r *Receipt) Write(w *strictjson.Writer) { w.Null() }

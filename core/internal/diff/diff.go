@@ -1,0 +1,151 @@
+// Package diff says whether any well-behaved caller of one snapshot breaks on another.
+package diff
+
+import (
+	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/change"
+	"github.com/preflight/preflight/core/internal/compat"
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+var severityNames = [...]string{compat.Notice: "NOTICE", compat.Compatible: "COMPATIBLE", compat.Undecided: "UNDECIDED", compat.Breaking: "BREAKING"}
+
+type differ struct {
+	before, after *snapshot.Snapshot
+	budget        *budget.Budget
+	session       *compat.Session
+	tool          string // being compared
+	found         []compat.Change
+	entries       [compat.Breaking + 1][]Entry // by severity
+}
+
+// Between compares two snapshots.
+func Between(before, after *snapshot.Snapshot) *Result {
+	d := differ{before: before, after: after}
+	if d.listings() {
+		d.tools(change.Tools(before, after))
+	}
+	r := &Result{Verdict: report.Pass, Counts: Counts{
+		Breaking: len(d.entries[compat.Breaking]), Undecided: len(d.entries[compat.Undecided]),
+		Compatible: len(d.entries[compat.Compatible]), Notice: len(d.entries[compat.Notice]),
+	}}
+	if r.Counts.Breaking > 0 {
+		r.Verdict = report.Fail
+	} else if r.Counts.Undecided > 0 {
+		r.Verdict = report.Unsupported
+	}
+	r.Changes = make([]Entry, 0, r.Counts.Breaking+r.Counts.Undecided+r.Counts.Compatible+r.Counts.Notice)
+	for severity := compat.Breaking; severity >= compat.Notice; severity-- {
+		r.Changes = append(r.Changes, d.entries[severity]...)
+	}
+	return r
+}
+
+// add records an entry for the current tool, with its places in the two snapshots.
+func (d *differ) add(severity compat.Severity, code, path, reason string, old, now strictjson.Value) *Entry {
+	list := &d.entries[severity]
+	*list = append(*list, Entry{
+		Severity: severityNames[severity], Code: code, Tool: d.tool, Path: path, Reason: reason,
+		PreviousEvidencePath: d.before.Pointer(old), EvidencePath: d.after.Pointer(now),
+	})
+	return &(*list)[len(*list)-1]
+}
+
+// listings compares the headers, and reports whether the tools can be compared.
+func (d *differ) listings() bool {
+	old, now := &d.before.Header, &d.after.Header
+	if !old.Known() || !now.Known() {
+		d.add(compat.Undecided, "SNAPSHOT_VERSION_UNKNOWN", "schema_version",
+			"the versions are "+suggest.Quote(old.Version())+" and "+suggest.Quote(now.Version())+", and this evaluator does not know both",
+			unknownVersion(old), unknownVersion(now))
+		return false
+	}
+	for i, path := range [...]string{"protocol.name", "protocol.revision", "protocol.transport"} {
+		fact := snapshot.ProtocolName + snapshot.Fact(i)
+		if a, b := old[fact], now[fact]; a.Exists() && b.Exists() && !change.SameFact(fact, d.before, d.after) {
+			d.add(compat.Notice, "PROTOCOL_CHANGED", path, "it was "+suggest.Quote(a.Str())+" and is now "+suggest.Quote(b.Str()), a, b)
+		}
+	}
+	return true
+}
+
+func unknownVersion(h *snapshot.Header) (place strictjson.Value) {
+	if !h.Known() {
+		place = h[snapshot.SchemaVersion]
+	}
+	return place
+}
+
+func (d *differ) tools(pairs []change.Pair) {
+	// Removals come first, as they are the worst of the breaking changes.
+	successors := successors{after: d.after, pairs: pairs}
+	size, last := 0, -1
+	for i, p := range pairs {
+		if d.tool = p.Name; len(p.After) == 0 {
+			d.removed(&d.before.Tools[p.Before[0]], &successors)
+		} else if len(p.Before) == 1 && len(p.After) == 1 {
+			size, last = size+weight(&d.before.Tools[p.Before[0]])+weight(&d.after.Tools[p.After[0]]), i
+		}
+	}
+	d.budget = budget.ForRequest(size)
+	d.session = compat.NewSession(d.budget)
+	defer d.session.Release()
+	for i, p := range pairs {
+		switch d.tool = p.Name; {
+		case len(p.After) == 0:
+		case len(p.Before) == 0:
+			d.added(d.after.Tools[p.After[0]].Entry)
+		case len(p.Before) > 1 || len(p.After) > 1:
+			d.add(compat.Undecided, "TOOL_NAME_SHARED", "", "several tools share the name, and they changed",
+				d.before.Tools[p.Before[len(p.Before)-1]].Entry, d.after.Tools[p.After[len(p.After)-1]].Entry)
+		default:
+			var held int64
+			if i < last {
+				held = d.budget.Reserve()
+			}
+			d.changed(&d.before.Tools[p.Before[0]], &d.after.Tools[p.After[0]])
+			d.budget.Restore(held)
+		}
+	}
+}
+
+// weight stands in for the canonical size of a tool's schemas. Like that, it does
+// not depend on whitespace, but it takes no writing to find.
+func weight(t *snapshot.Tool) int {
+	const bytesPerValue = 16
+	members := t.Members()
+	return bytesPerValue * (values(members[snapshot.InputSchema]) + values(members[snapshot.OutputSchema]))
+}
+
+func values(v strictjson.Value) int {
+	n := 1
+	for i := range v.Len() {
+		n += values(v.At(i))
+	}
+	return n
+}
+
+func (d *differ) removed(old *snapshot.Tool, s *successors) {
+	var absent strictjson.Value
+	if d.after.Incomplete() {
+		d.add(compat.Undecided, "LISTING_INCOMPLETE", "", "the tool is missing from the new listing, which is incomplete", old.Entry, absent)
+		return
+	}
+	if next := s.of(old); next != nil {
+		d.add(compat.Breaking, "TOOL_REMOVED", "", "the tool is gone; its likely successor is "+suggest.Quote(next.Name), old.Entry, next.Entry).Successor = next.Name
+		return
+	}
+	d.add(compat.Breaking, "TOOL_REMOVED", "", "the tool is gone", old.Entry, absent)
+}
+
+func (d *differ) added(entry strictjson.Value) {
+	var absent strictjson.Value
+	if d.before.Incomplete() {
+		d.add(compat.Undecided, "LISTING_INCOMPLETE", "", "the tool is missing from the old listing, which is incomplete", absent, entry)
+	} else {
+		d.add(compat.Compatible, "TOOL_ADDED", "", "the tool is new", absent, entry)
+	}
+}

@@ -1,0 +1,156 @@
+package revision
+
+import (
+	"github.com/preflight/preflight/core/internal/change"
+	"github.com/preflight/preflight/core/internal/evaluate"
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// perChange evaluates the first changes one at a time, and labels all items.
+func (a *analysis) perChange(items []report.Change, available bool) PerChange {
+	a.causes = map[string][]string{}
+	for i := range items {
+		items[i].Isolated = "NOT_EVALUATED"
+		if i >= maxIsolated || !available {
+			continue
+		}
+		effects, ok := a.isolate(&a.list.Changes[i])
+		if !ok {
+			continue
+		}
+		a.evaluated, items[i].Isolated = append(a.evaluated, i), "NO_ISOLATED_EFFECT_OBSERVED"
+		for _, t := range effects {
+			a.causes[t.CheckID], items[i].Isolated = append(a.causes[t.CheckID], items[i].ID), "DIRECT_EFFECT_OBSERVED"
+		}
+	}
+	total := len(a.list.Changes)
+	p := PerChange{Status: complete, Evaluated: len(a.evaluated)}
+	p.InteractionEffects = [...]string{"NO_CHANGES", "SINGLE_CHANGE", "INTERACTION_EFFECT_POSSIBLE"}[min(total, 2)]
+	switch {
+	case total == 0:
+		p.Status = "NOT_APPLICABLE"
+	case !available:
+		p.Status = notAvailable
+	case p.Evaluated < total:
+		p.Status = incomplete
+	}
+	return p
+}
+
+// isolate returns the checks that c alone alters, evaluating only what it can touch.
+func (a *analysis) isolate(c *change.Change) (effects []Transition, ok bool) {
+	req := a.before.Requirements
+	if c.Fact == snapshot.FactCount && c.Required < 0 && req.Hosts.Len() == 0 {
+		return nil, true
+	}
+	patch, ok := a.list.Apply(c, a.budget)
+	if !ok {
+		return nil, false
+	}
+	if c.Fact != snapshot.FactCount {
+		return a.isolateFact(c.Fact, patch)
+	}
+	if c.Required >= 0 {
+		part := *req
+		part.Tools, part.Hosts = req.Tools[c.Required:c.Required+1], strictjson.Value{}
+		e := evaluate.Run(patch.Touched(true), &part, a.before.Now, a.budget)
+		defer e.Release()
+		if e.Starved {
+			return nil, false
+		}
+		effects = transitions(a.before.Section(1+c.Required), e.Section(1))
+	}
+	// Hosts judge the whole listing, which is worth doing only if they see the tool itself differently.
+	if req.Hosts.Len() > 0 && (c.WholeTool() || len(transitions(a.hosts(patch.Touched(false)), a.hosts(patch.Touched(true)))) > 0) {
+		effects = append(effects, transitions(a.before.Section(a.before.Sections()-1), a.hosts(patch.Whole()))...)
+	}
+	return effects, true
+}
+
+func (a *analysis) hosts(s *snapshot.Snapshot) []finding.Finding {
+	part := *a.before.Requirements
+	part.Tools = nil
+	return evaluate.Run(s, &part, a.before.Now, a.budget).Section(1)
+}
+
+func (a *analysis) isolateFact(fact snapshot.Fact, patch *change.Patch) (effects []Transition, ok bool) {
+	req, now := a.before.Requirements, a.before.Now
+	if fact == snapshot.CapturedAt {
+		now = a.after.Now // as of the earlier check, every new capture would lie in the future
+	}
+	part := *req
+	part.Tools, part.Hosts = nil, strictjson.Value{}
+	e := evaluate.Run(patch.Touched(true), &part, now, a.budget)
+	defer e.Release()
+	// These facts reach the tools only by blocking their checks.
+	if e.Blocked == a.before.Blocked && (fact == snapshot.CapturedAt || fact == snapshot.ProtocolName || fact == snapshot.ProtocolRevision && req.Hosts.Len() == 0) {
+		return transitions(a.before.Section(0), e.Section(0)), true
+	}
+	whole := evaluate.Run(patch.Whole(), req, now, a.budget)
+	defer whole.Release()
+	for n := range whole.Sections() {
+		effects = append(effects, transitions(a.before.Section(n), whole.Section(n))...)
+	}
+	return effects, !whole.Starved
+}
+
+// explain ties each changed check to changes.
+func (a *analysis) explain() (explanations []Explanation) {
+	for section, changed := range a.changed {
+		if len(changed) == 0 {
+			continue
+		}
+		indirect := a.indirectCause(section)
+		for _, t := range changed {
+			x := indirect
+			if ids := a.causes[t.CheckID]; len(ids) > 0 {
+				x = Explanation{Cause: "DIRECT", ChangeIDs: ids, Detail: "each of these changes alone alters the check"}
+			}
+			x.CheckID = t.CheckID
+			explanations = append(explanations, x)
+		}
+	}
+	return explanations
+}
+
+// indirectCause explains the checks of a section that no single change was seen to alter.
+func (a *analysis) indirectCause(section int) Explanation {
+	if a.before.Now != a.after.Now && change.SameFact(snapshot.CapturedAt, a.list.Before, a.list.After) && a.before.Blocked != a.after.Blocked &&
+		a.list.Before.Known() && a.list.After.Known() {
+		return Explanation{Cause: "TIME", Detail: "the snapshot's age crossed max_snapshot_age_seconds between the two checks"}
+	}
+	var ids []string
+	for _, i := range a.evaluated {
+		if c := &a.list.Changes[i]; a.bears(c, section) {
+			ids = append(ids, change.ID(i))
+		}
+	}
+	if len(ids) > 1 && !a.unevaluated(section) {
+		return Explanation{Cause: "INTERACTION", ChangeIDs: ids, Detail: "no change alters the check alone, so some of these do together"}
+	}
+	return Explanation{Cause: "UNDETERMINED", Detail: "none of the changes that were evaluated alters the check alone"}
+}
+
+// bears reports whether c can affect the checks of a section.
+func (a *analysis) bears(c *change.Change, section int) bool {
+	if c.Fact == snapshot.CapturedAt {
+		return section == 0 || a.before.Blocked != a.after.Blocked
+	}
+	return c.Fact != snapshot.FactCount || section == 1+c.Required && section > 0 || section == a.after.Sections()-1
+}
+
+// unevaluated reports whether a change that bears on a section was not evaluated.
+func (a *analysis) unevaluated(section int) bool {
+	done := a.evaluated
+	for i := range a.list.Changes {
+		if len(done) > 0 && done[0] == i {
+			done = done[1:]
+		} else if a.bears(&a.list.Changes[i], section) {
+			return true
+		}
+	}
+	return false
+}
