@@ -34,7 +34,9 @@ func names(list strictjson.Value) []string {
 // report: for each pack one FAIL for each broken rule, or else one PASS. Rules
 // that only warn become warnings.
 func Check(l *Listing, list strictjson.Value) (findings []finding.Finding, warnings []finding.Warning) {
-	for _, o := range apply(l, names(list)) {
+	s, _ := scans.Get().(*scan)
+	defer s.release()
+	for _, o := range s.apply(l, names(list)) {
 		pack, clean := o.pack.check(list, finding.Finding{}), true
 		for _, b := range o.broken {
 			f, first := pack, &b.hits[0]

@@ -48,6 +48,12 @@ const (
 	bothSides
 )
 
+// Triggers that are no keyword.
+const (
+	anyListed = keyword.Count + iota // one of the condition's keywords
+	always                           // every node counts as having this
+)
+
 // A keywordSet holds keywords; keyword.Unknown stands for any other key.
 type keywordSet [2]uint64
 
@@ -61,9 +67,14 @@ func (s *keywordSet) within(other keywordSet) bool { return s[0]&^other[0]|s[1]&
 type watch struct {
 	*condition
 	listed keywordSet // keywords, parsed
-	hits   []hit
-	count  int // of places, including those beyond the bounds below
-	bytes  int // of the paths in hits
+	needs  keywordSet // a node with none of these is not tested
+	isDue  bool
+
+	hits       []hit
+	count      int    // of places, including those beyond the bounds below
+	bytes      int    // of the paths in hits
+	lastFound  string // what the last hit's reason tells of
+	prefixFlaw string // what is wrong with the part that all exposed names share
 }
 
 // A hit is one place that meets a condition.
@@ -88,6 +99,14 @@ func newWatch(c *condition) *watch {
 		if id := keyword.Lookup(name); id != keyword.Unknown {
 			w.listed.add(id)
 		}
+	}
+	switch c.trigger {
+	case anyListed:
+		w.needs = w.listed
+	case keyword.Unknown:
+		w.needs.add(always)
+	default:
+		w.needs.add(c.trigger)
 	}
 	return w
 }

@@ -12,17 +12,17 @@ const (
 )
 
 var (
-	rootCombinator       = condition{scope: eachRoot, test: listedKeyword, keywords: combinators, reason: atRoot, hint: flattenRoot}
-	objectRootCombinator = condition{scope: eachRoot, test: listedOnObject, keywords: combinators, reason: atRoot, hint: flattenRoot}
-	openAIRootKeyword    = condition{scope: eachRoot, test: listedKeyword, keywords: combinators + " const enum not", reason: atRoot, hint: flattenRoot}
-	vscodeRootKeyword    = condition{scope: eachRoot, test: listedKeyword, keywords: combinators + " not if then else", reason: atRoot, hint: flattenRoot}
+	rootCombinator       = condition{scope: eachRoot, trigger: anyListed, test: listedKeyword, keywords: combinators, reason: atRoot, hint: flattenRoot}
+	objectRootCombinator = condition{scope: eachRoot, trigger: anyListed, test: listedOnObject, keywords: combinators, reason: atRoot, hint: flattenRoot}
+	openAIRootKeyword    = condition{scope: eachRoot, trigger: anyListed, test: listedKeyword, keywords: combinators + " const enum not", reason: atRoot, hint: flattenRoot}
+	vscodeRootKeyword    = condition{scope: eachRoot, trigger: anyListed, test: listedKeyword, keywords: combinators + " not if then else", reason: atRoot, hint: flattenRoot}
 
-	openAIUnsupported    = condition{test: listedKeyword, keywords: "allOf not if then else dependentRequired dependentSchemas", reason: unsupported}
-	openAIUnlisted       = condition{test: listedKeyword, keywords: "oneOf uniqueItems patternProperties minLength maxLength", reason: "%s is not listed as supported"}
-	propertyNames        = condition{test: listedKeyword, keywords: "propertyNames", reason: unsupported}
-	anthropicUnsupported = condition{test: listedKeyword, keywords: "oneOf not", reason: unsupported}
-	numericConstraint    = condition{test: listedKeyword, keywords: "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf", reason: unsupported, hint: moveToProse}
-	stringConstraint     = condition{test: listedKeyword, keywords: "minLength maxLength", reason: unsupported}
+	openAIUnsupported    = condition{trigger: anyListed, test: listedKeyword, keywords: "allOf not if then else dependentRequired dependentSchemas", reason: unsupported}
+	openAIUnlisted       = condition{trigger: anyListed, test: listedKeyword, keywords: "oneOf uniqueItems patternProperties minLength maxLength", reason: "%s is not listed as supported"}
+	propertyNames        = condition{trigger: anyListed, test: listedKeyword, keywords: "propertyNames", reason: unsupported}
+	anthropicUnsupported = condition{trigger: anyListed, test: listedKeyword, keywords: "oneOf not", reason: unsupported}
+	numericConstraint    = condition{trigger: anyListed, test: listedKeyword, keywords: "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf", reason: unsupported, hint: moveToProse}
+	stringConstraint     = condition{trigger: anyListed, test: listedKeyword, keywords: "minLength maxLength", reason: unsupported}
 	arrayConstraint      = condition{test: listedOrMinItems, keywords: "maxItems uniqueItems contains minContains maxContains", limit: 1, reason: `%s is a bound on an array other than a "minItems" of 0 or %d`}
 
 	outsideOpenAPI = condition{
@@ -79,9 +79,6 @@ func (s *scan) reportKey(w *watch, i int) {
 }
 
 func listedKeyword(s *scan, w *watch) {
-	if !s.present.meets(w.listed) {
-		return
-	}
 	for i, id := range s.keys {
 		if w.listed.has(id) {
 			s.reportKey(w, i)

@@ -165,16 +165,20 @@ func levelOverLimit(s *scan, w *watch) {
 	}
 }
 
-func exposedNameOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.listing.prefix()) }
+func exposedNameOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.prefixSize) }
 
-func bothNamesOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.listing.Server) }
+func bothNamesOverLimit(s *scan, w *watch) { s.nameOverLimit(w, s.serverSize) }
 
 func claudeCodeNameOverLimit(s *scan, w *watch) {
-	s.nameOverLimit(w, "mcp__"+strings.TrimPrefix(s.listing.Server, "mcp__")+"__")
+	before := s.serverSize + len("__")
+	if !strings.HasPrefix(s.listing.Server, "mcp__") {
+		before += len("mcp__")
+	}
+	s.nameOverLimit(w, before)
 }
 
-func (s *scan) nameOverLimit(w *watch, prefix string) {
-	if size := utf8.RuneCountInString(prefix) + utf8.RuneCountInString(s.tool.Name); size > w.limit {
+func (s *scan) nameOverLimit(w *watch, before int) {
+	if size := before + utf8.RuneCountInString(s.tool.Name); size > w.limit {
 		s.reportName(w, strconv.Itoa(size))
 	}
 }

@@ -151,6 +151,7 @@ func breaksMetaSchema(s *scan, w *watch) {
 	for i, id := range s.keys {
 		f, v := formIn(id, d), s.value.At(i)
 		switch {
+		case f == anything, f == aString && v.Kind() == strictjson.String:
 		case id == keyword.Items && f == aSchema && v.Kind() == strictjson.Array:
 			s.reportWithHint(w, v, `"items" is a list`, oneItems)
 		case !f.fits(v, d):

@@ -17,8 +17,6 @@ type Listing struct {
 	AsWritten bool
 }
 
-func (l *Listing) prefix() string { return l.Server + l.Separator }
-
 // A Result is a preflight.hosts/1.
 type Result struct {
 	// Verdict is FAIL with any error. Without one it is PASS, or INCOMPLETE for
@@ -72,8 +70,8 @@ type brokenRule struct {
 }
 
 // apply runs the packs with those ids, each once and in the order of the table.
-func apply(l *Listing, ids []string) []outcome {
-	s := &scan{listing: l}
+func (s *scan) apply(l *Listing, ids []string) []outcome {
+	s.listing = l
 	var outcomes []outcome
 	for i := range packs {
 		if !slices.Contains(ids, packs[i].ID) {
@@ -105,7 +103,9 @@ func Run(l *Listing, ids []string) *Result {
 	if !l.Known() {
 		return &Result{Verdict: "UNSUPPORTED"}
 	}
-	r, outcomes, listed := &Result{Verdict: "PASS"}, apply(l, ids), 0
+	s, _ := scans.Get().(*scan)
+	defer s.release()
+	r, outcomes, listed := &Result{Verdict: "PASS"}, s.apply(l, ids), 0
 	if l.Incomplete() {
 		r.Verdict = "INCOMPLETE"
 	}
@@ -137,7 +137,7 @@ func Run(l *Listing, ids []string) *Result {
 
 // JSON returns the result in canonical form.
 func (r *Result) JSON() []byte {
-	const punctuationPerFinding, perHost = 176, 128
+	const punctuationPerFinding, perHost = 160, 128
 	size := 256 + perHost*len(r.Hosts)
 	for i := range r.Findings {
 		f := &r.Findings[i]

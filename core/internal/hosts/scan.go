@@ -1,6 +1,9 @@
 package hosts
 
 import (
+	"sync"
+	"unicode/utf8"
+
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/strictjson"
@@ -9,6 +12,9 @@ import (
 // A scan tests a set of conditions against a listing.
 type scan struct {
 	listing *Listing
+	// In characters: the server's name, and that with the separator.
+	serverSize, prefixSize int
+
 	watches []*watch
 	due     [scopes][2][]*watch // by scope, then input or output
 
@@ -35,24 +41,41 @@ type schemaScan struct {
 	graph
 }
 
-// watch returns the scan's one watch for c.
-func (s *scan) watch(c *condition) *watch {
+// scans keeps the watches and their memory from one listing to the next.
+var scans = sync.Pool{New: func() any { return new(scan) }}
+
+// release gives s up. Its watches must not be used afterwards.
+func (s *scan) release() {
 	for _, w := range s.watches {
-		if w.condition == c {
-			return w
-		}
+		clear(w.hits)
+		*w = watch{condition: w.condition, listed: w.listed, needs: w.needs, hits: w.hits[:0]}
 	}
-	w := newWatch(c)
-	s.watches = append(s.watches, w)
+	*s = scan{watches: s.watches}
+	scans.Put(s)
+}
+
+// watch returns the scan's one watch for c, and makes it due.
+func (s *scan) watch(c *condition) *watch {
+	at := 0
+	for at < len(s.watches) && s.watches[at].condition != c {
+		at++
+	}
+	if at == len(s.watches) {
+		s.watches = append(s.watches, newWatch(c))
+	}
+	w := s.watches[at]
 	for _, side := range [...]side{input, output} {
-		if c.side == side || c.side == bothSides {
+		if !w.isDue && (c.side == side || c.side == bothSides) {
 			s.due[c.scope][side] = append(s.due[c.scope][side], w)
 		}
 	}
+	w.isDue = true
 	return w
 }
 
 func (s *scan) run() {
+	s.serverSize = utf8.RuneCountInString(s.listing.Server)
+	s.prefixSize = s.serverSize + utf8.RuneCountInString(s.listing.Separator)
 	for _, tool := range s.listing.Tools {
 		s.loadTool(tool)
 		s.test(eachTool)
@@ -71,8 +94,10 @@ func (s *scan) run() {
 }
 
 func (s *scan) test(when scope) {
+	present := s.present
+	present.add(always)
 	for _, w := range s.due[when][s.side] {
-		if w.trigger == keyword.Unknown || s.present.has(w.trigger) {
+		if present.meets(w.needs) {
 			w.test(s, w)
 		}
 	}
@@ -136,5 +161,11 @@ func (s *scan) record(w *watch, place strictjson.Value, found, hint string) {
 	}
 	s.scratch = s.listing.AppendPointer(s.scratch[:0], place)
 	w.bytes += len(s.scratch) + len(s.tool.Name)
-	w.hits = append(w.hits, hit{s.tool.Name, place, string(s.scratch), w.fill(w.reason, found), w.fill(hint, found)})
+	h := hit{tool: s.tool.Name, place: place, path: string(s.scratch), hint: w.fill(hint, found)}
+	if len(w.hits) > 0 && found == w.lastFound {
+		h.reason = w.hits[len(w.hits)-1].reason
+	} else {
+		h.reason, w.lastFound = w.fill(w.reason, found), found
+	}
+	w.hits = append(w.hits, h)
 }

@@ -41,7 +41,7 @@ var (
 	optionalProperty = condition{trigger: keyword.Properties, test: hasOptional, reason: `"required" leaves out %s`, hint: `list every property in "required", and let the optional ones be null`}
 
 	requiredUndefined      = condition{trigger: keyword.Required, test: hasUndefined, reason: `"required" names %s, which "properties" beside it does not`, hint: `add each name to "properties" here, or remove it from "required"`}
-	objectKeywordElsewhere = condition{test: listedOnNonObject, keywords: "properties required", reason: `%s stands on a schema whose "type" is not "object"`, hint: `set "type": "object" here, or remove the keyword`}
+	objectKeywordElsewhere = condition{trigger: anyListed, test: listedOnNonObject, keywords: "properties required", reason: `%s stands on a schema whose "type" is not "object"`, hint: `set "type": "object" here, or remove the keyword`}
 
 	untyped           = condition{test: lacksType, keywords: "type " + combinators, reason: `a schema has neither "type" nor a combinator`, hint: addType}
 	untypedWithoutRef = condition{test: lacksType, keywords: "type $ref " + combinators, reason: `a schema has no "type", "$ref" or combinator`, hint: addType}
@@ -166,7 +166,7 @@ func hasUndefined(s *scan, w *watch) {
 }
 
 func listedOnNonObject(s *scan, w *watch) {
-	if s.present.meets(w.listed) && s.get(keyword.Type).Str() != "object" {
+	if s.get(keyword.Type).Str() != "object" {
 		listedKeyword(s, w)
 	}
 }

@@ -46,7 +46,13 @@ func keyCharacters(s *scan, w *watch)    { s.checkKeys(w, false) }
 func keyIsIdentifier(s *scan, w *watch)  { s.checkKeys(w, true) }
 
 func (s *scan) checkName(w *watch, identifier bool) {
-	if flaw := nameFlaw(s.listing.prefix()+s.tool.Name, w.words, identifier); flaw != "" {
+	prefixed := s.prefixSize > 0
+	if prefixed && s.tool.Entry == s.listing.Tools[0].Entry {
+		w.prefixFlaw = nameFlaw(s.listing.Server+s.listing.Separator, w.words, identifier)
+	}
+	if w.prefixFlaw != "" {
+		s.reportName(w, w.prefixFlaw+" before the tool's own name")
+	} else if flaw := nameFlaw(s.tool.Name, w.words, identifier && !prefixed); flaw != "" {
 		s.reportName(w, flaw)
 	}
 }
