@@ -27,12 +27,18 @@ var (
 type generator struct {
 	r           *rand.Rand
 	definitions int // how many there are to refer to
+	// If set, nearly every container and scalar has this type, so that keywords
+	// meet each other more often than unrelated types let them.
+	container, scalar string
 }
 
 // RandomSchema returns a schema in 2020-12 that may use any keyword, and recursion.
 func RandomSchema(r *rand.Rand) Object {
 	for {
 		g := generator{r: r, definitions: Pick(r, 0, 0, 0, 0, 1, 2, 3)}
+		if Chance(r, 40) {
+			g.container, g.scalar = Pick(r, "object", "array"), Pick(r, "boolean", "integer", "number", "string")
+		}
 		root := g.node(Pick(r, 1, 2, 2, 2, 3))
 		definitions := Object{}
 		for i := range g.definitions {
@@ -89,6 +95,14 @@ func (g generator) list(depth, least, most int) []any {
 func (g generator) combined(depth int) Object {
 	var node Object
 	switch roll := g.r.IntN(100); {
+	case roll < 4: // long enough for a solver to index it
+		branches := g.list(0, 5, 11)
+		for i := range branches {
+			if Chance(g.r, 75) {
+				branches[i] = g.enumeration()
+			}
+		}
+		node = Object{Pick(g.r, "anyOf", "oneOf"): branches}
 	case roll < 55:
 		node = Object{Pick(g.r, "anyOf", "anyOf", "oneOf", "allOf"): g.list(depth-1, 1, 3)}
 	case roll < 70:
@@ -104,10 +118,19 @@ func (g generator) combined(depth int) Object {
 }
 
 func (g generator) taggedUnion(depth int) Object {
+	tags := distinct(g.r, someStrings[1:5], 1, 3)
+	if Chance(g.r, 25) {
+		tags, depth = distinct(g.r, someStrings, 5, 11), 1
+	}
 	var branches []any
-	for _, tag := range distinct(g.r, []string{"a", "b", "c", "ab"}, 1, 3) {
-		branch := Object{"type": "object", "properties": Object{"a": Object{"const": tag}, Pick(g.r, "b", "c"): g.schema(depth - 1)}}
-		g.maybe(branch, 85, "required", func() any { return []any{"a"} })
+	for _, tag := range tags {
+		values := Object{"const": tag}
+		if Chance(g.r, 10) {
+			values = Pick(g.r, Object{"enum": []any{tag, Pick[any](g.r, "shared", number(1))}}, Object{"type": "string"})
+		}
+		branch := Object{"properties": Object{"a": values, Pick(g.r, "b", "c"): g.schema(depth - 1)}}
+		g.maybe(branch, 92, "type", func() any { return "object" })
+		g.maybe(branch, 88, "required", func() any { return []any{"a"} })
 		g.maybe(branch, 30, "additionalProperties", func() any { return false })
 		branches = append(branches, branch)
 	}
@@ -119,10 +142,10 @@ func (g generator) enumeration() Object {
 		return Object{"const": g.constant(1)}
 	}
 	if Chance(g.r, 50) {
-		return Object{"type": "string", "enum": distinct(g.r, someStrings, 1, 4)}
+		return Object{"type": "string", "enum": distinct(g.r, someStrings, 1, Pick(g.r, 4, 4, 11))}
 	}
 	mixed := []any{nil, true, false, "a", "b", "", number(0), number(1), number(2), number(1.5), []any{}, []any{number(1)}, Object{}, Object{"a": "a"}}
-	return Object{"enum": Clone(distinct(g.r, mixed, 1, 4))}
+	return Object{"enum": Clone(distinct(g.r, mixed, 1, Pick(g.r, 4, 4, 12)))}
 }
 
 func (g generator) constant(depth int) any {
@@ -143,6 +166,11 @@ func (g generator) typed(depth int) Object {
 	name := Pick(g.r, "null", "boolean", "integer", "integer", "number", "number", "string", "string", "string", "object", "array")
 	if depth > 0 && Chance(g.r, 70) {
 		name = Pick(g.r, "object", "object", "array")
+	}
+	if g.scalar != "" && Chance(g.r, 90) {
+		if name = g.scalar; depth > 0 && Chance(g.r, 80) {
+			name = g.container
+		}
 	}
 	node := g.restrictions(name, depth)
 	switch roll := g.r.IntN(100); {
