@@ -140,11 +140,11 @@ func TestWarnings(t *testing.T) {
 		``: "NO TOOLS",
 		plainTool + `,{"name":"b","inputSchema":{"$schema":"x"}},{"name":"c"}`: "EMPTY SCHEMAS: 2 of 3 tools came back with an empty input schema (b, c)",
 		bare + "," + bare: "EMPTY SCHEMAS: none of the 2 tools",
-		`{"name":"a","inputSchema":{"type":"object","type":"object"}}`:                        "duplicate key",
+		`{"name":"a","inputSchema":{"type":"object","type":"object"}}`:                        "occurs twice",
 		`{"name":"a","description":"uses s3cr3t-0123456789","inputSchema":{"type":"object"}}`: "repeats a credential",
-		plainTool + "," + bare: "",
+		`{"name":"customer_account","inputSchema":{"type":"object"}},` + plainTool:            "",
 	} {
-		r := must(t, fake("given", `FAKE_PAGE={"tools":[`+tools+`]}`, "MY_TOKEN=s3cr3t-0123456789", "CACHE_KEY=object"), Options{})
+		r := must(t, fake("given", `FAKE_PAGE={"tools":[`+tools+`]}`, "MY_TOKEN=s3cr3t-0123456789", "SORT_KEY=customer_account"), Options{})
 		got := strings.Join(r.Warnings, "\n")
 		if !strings.Contains(got, want) || (want == "") != (got == "") || bytes.Contains(r.Snapshot, []byte("s3cr3t")) {
 			t.Errorf("%s: got warnings %q, want %q, in\n%s", tools, got, want, r.Snapshot)

@@ -22,7 +22,7 @@ type secrets []string
 func secretsOf(server Server) secrets {
 	var found secrets
 	add := func(name, value string) {
-		if namesCredential(name) {
+		if isCredential(name, value) {
 			found = append(found, value, value[strings.LastIndexByte(value, ' ')+1:]) // with and without "Bearer"
 		}
 	}
@@ -54,10 +54,13 @@ func secretsOf(server Server) secrets {
 	return found
 }
 
-// namesCredential goes by the end of a name, so that API_KEY counts and TOKEN_URL does not.
-func namesCredential(name string) bool {
+// isCredential goes by the end of the name, so that API_TOKEN counts and TOKEN_URL does not.
+func isCredential(name, value string) bool {
 	name = strings.ToLower(name)
-	return slices.ContainsFunc([]string{"authorization", "auth", "cookie", "credential", "credentials", "key", "password", "_pat", "secret", "token"},
+	if strings.HasSuffix(name, "key") { // as likely a SORT_KEY, whose value a schema may well use
+		return strings.Contains(name, "api") || strings.Contains(name, "secret") || strings.ContainsAny(value, "0123456789")
+	}
+	return slices.ContainsFunc([]string{"authorization", "auth", "cookie", "credential", "credentials", "password", "_pat", "secret", "token"},
 		func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 

@@ -21,7 +21,15 @@ type callLog struct {
 // Calls reads a JSON Lines log and returns its tools/call requests as a JSON
 // array of {name, arguments}. It skips other messages and repeated calls, and
 // holds one line at a time, so the log may be far larger than a document.
-func (r *Reader) Calls(name string) ([]byte, error) {
+func (r *Reader) Calls(name string) (strictjson.Value, error) {
+	calls, err := r.calls(name)
+	if err != nil {
+		return strictjson.Value{}, err
+	}
+	return strictjson.Parse(calls)
+}
+
+func (r *Reader) calls(name string) ([]byte, error) {
 	d, source, err := r.open(name)
 	if err != nil {
 		return nil, err

@@ -272,8 +272,8 @@ func TestCalls(t *testing.T) {
 `
 	for form, content := range savedForms(log) {
 		calls, err := new(Reader).Calls(file(t, "log.jsonl", content))
-		if want := `[{"arguments":{"n":9007199254740993},"name":"é"},{"arguments":{},"name":"b"}]`; err != nil || string(calls) != want {
-			t.Errorf("%s: got %s, %v", form, calls, err)
+		if want := `[{"arguments":{"n":9007199254740993},"name":"é"},{"arguments":{},"name":"b"}]`; err != nil || calls.Raw() != want {
+			t.Errorf("%s: got %s, %v", form, calls.Raw(), err)
 		}
 	}
 	for content, want := range map[string]string{

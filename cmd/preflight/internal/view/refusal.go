@@ -27,13 +27,20 @@ func Refused(err *core.Error, locate func(pointer string) input.Place) Refusal {
 		f.at(input.Place{File: locate("").File}, "")
 		return Refusal{f}
 	}
-	r := make(Refusal, len(err.Details.Problems))
-	for i, p := range err.Details.Problems {
-		r[i] = Finding{Level: Failed, Label: "error", Code: err.Code, Message: p.Message, Sites: []Site{{Place: locate(p.Path)}}}
-		r[i].show("at", p.Path)
+	var r Refusal
+	for _, p := range err.Details.Problems {
+		f := Finding{Level: Failed, Label: "error", Code: err.Code, Message: p.Message}
+		if f.at(locate(p.Path), ""); f.Sites != nil {
+			f.show("at", p.Path)
+		}
+		r = append(r, f)
 	}
-	slices.SortStableFunc(r, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Sites[0].File, b.Sites[0].File), cmp.Compare(a.Sites[0].Line, b.Sites[0].Line))
-	})
+	line := func(f Finding) int {
+		if f.Sites == nil {
+			return 0
+		}
+		return f.Sites[0].Line
+	}
+	slices.SortStableFunc(r, func(a, b Finding) int { return cmp.Compare(line(a), line(b)) })
 	return r
 }
