@@ -54,6 +54,7 @@ Exit status: 0 PASS; 1 FAIL; 2 wrong usage or unreadable input; 3 INCOMPLETE or 
 		newCheckCommand(),
 		newLintCommand(),
 		newDiffCommand(),
+		newHostsCommand(),
 		newInitCommand(),
 		newCaptureCommand(),
 		newVerifyCommand(),

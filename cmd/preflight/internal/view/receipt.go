@@ -53,12 +53,7 @@ func addReceipt(s *Suite, r *core.Receipt, snapshot, previous input.Snapshot) {
 }
 
 func describeChange(kind, tool, pointer, before, after string, place input.Place) string {
-	what := pointer
-	if steps := strings.SplitN(pointer, "/", 4); tool != "" && len(steps) == 4 {
-		what = steps[3] + " of " + tool
-	} else if tool != "" {
-		what = tool
-	}
+	what := withinTool(tool, pointer)
 	switch {
 	case kind != "CHANGED":
 		what += " was " + strings.ToLower(kind)
