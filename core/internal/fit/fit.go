@@ -5,8 +5,6 @@ package fit
 import (
 	"strconv"
 
-	"github.com/preflight/preflight/core/internal/budget"
-	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -67,47 +65,3 @@ func appendIndexes(ids []string, prefix string, array strictjson.Value) []string
 	return ids
 }
 
-// A Session runs the checks of one report. It is not safe for concurrent use.
-type Session struct {
-	budget   *budget.Budget
-	warnings []finding.Warning
-}
-
-// NewSession returns a session that spends b.
-func NewSession(b *budget.Budget) *Session { return &Session{budget: b} }
-
-// Release lets a later session reuse this one's memory. What it returned stays valid.
-func (s *Session) Release() {}
-
-// Warnings returns the warnings that the checks so far have raised.
-func (s *Session) Warnings() []finding.Warning { return s.warnings }
-
-// Assumptions returns, as sentences for a report's limitations, the assumptions
-// on which the checks so far have rested.
-func (s *Session) Assumptions() []string { return nil }
-
-// Readable returns the check of a tool's schema itself, which the caller gives
-// its id: PASS, or UNSUPPORTED when nothing in the schema can be read.
-func (s *Session) Readable(schema strictjson.Value) finding.Finding {
-	if kind := schema.Kind(); kind != strictjson.Object && kind != strictjson.Bool {
-		return finding.Finding{Result: finding.Unsupported, Code: "SCHEMA_MALFORMED", Evidence: schema, Reason: "the schema is not an object"}
-	}
-	return finding.Finding{Result: finding.Pass, Evidence: schema}
-}
-
-// CheckInputs appends the findings for a tool's readable input schema.
-func (s *Session) CheckInputs(dst []finding.Finding, tool string, schema strictjson.Value, in Inputs) []finding.Finding {
-	return appendUndecided(dst, in.CheckIDs(tool), schema)
-}
-
-// CheckOutputs appends the findings for a tool's readable output schema.
-func (s *Session) CheckOutputs(dst []finding.Finding, tool string, schema strictjson.Value, out Outputs) []finding.Finding {
-	return appendUndecided(dst, out.CheckIDs(tool), schema)
-}
-
-func appendUndecided(dst []finding.Finding, ids []string, schema strictjson.Value) []finding.Finding {
-	for _, id := range ids {
-		dst = append(dst, finding.Finding{CheckID: id, Result: finding.Unsupported, Code: "UNDECIDED", Evidence: schema, Reason: "no proof either way"})
-	}
-	return dst
-}

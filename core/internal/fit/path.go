@@ -1,89 +1,217 @@
 package fit
 
 import (
-	"errors"
-	"strings"
-
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
+	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
-// A Step is one part of an output path: a key, or each element of an array.
-type Step struct {
-	Key  string
-	Each bool
+// A path is one part of the result that the workflow reads.
+type path struct {
+	*reader
+	claim strictjson.Value
+	steps []shape.Step
+	read  *schema.Node   // what the claim accepts
+	along []*schema.Node // the schemas declared along the path, from the root on, as far as there are any
+	doubt *schema.Doubt  // of a question that might have shown a failure
 }
 
-// ParsePath reads an output path such as a.b or items[].id. With extended, as in
-// requirements 1.0, it may also start with [] and quote a key: ["a.b"].c.
-func ParsePath(path string, extended bool) ([]Step, error) {
-	if path == "" {
-		return nil, errors.New("the path is empty")
+func (r *reader) checkPath(claim strictjson.Value, optional bool) {
+	p := path{reader: r, claim: claim, read: r.claimed(claim)}
+	p.steps, _ = shape.ParsePath(claim.Key(), true)
+	p.along = r.declaredAlong(p.steps)
+	var f *finding.Finding
+	if optional {
+		f = p.optional()
+	} else {
+		f = p.required()
 	}
-	steps := make([]Step, 0, 4)
-	for rest := path; rest != ""; {
-		first := len(steps) == 0
-		switch {
-		case len(steps) == strictjson.MaxDepth:
-			return nil, errors.New("the path is longer than the limit of 128 steps")
-		case strings.HasPrefix(rest, "[]") && (extended || !first):
-			steps, rest = append(steps, Step{Each: true}), rest[2:]
-		case strings.HasPrefix(rest, `["`) && extended:
-			key, after, ok := cutQuotedKey(rest)
-			if !ok {
-				return nil, errors.New(`a quoted key is a JSON string in brackets, such as ["a.b"]`)
-			}
-			steps, rest = append(steps, Step{Key: key}), after
-		case rest[0] == '[' && !extended && (first || strings.HasPrefix(rest, `["`)):
-			return nil, errors.New("only requirements 1.0 allow a path to start with [] or to quote a key")
-		case rest[0] == '[' || rest[0] == ']':
-			return nil, errors.New("brackets stand for every element and must be empty, as in items[].id")
-		case !first && rest[0] != '.':
-			return nil, errors.New("a dot must come before each key but the first, as in items[].id")
-		default:
-			if !first {
-				rest = rest[1:]
-			}
-			end := strings.IndexAny(rest, ".[]")
-			if end < 0 {
-				end = len(rest)
-			}
-			if end == 0 {
-				return nil, errors.New("a key in the path is empty")
-			}
-			steps, rest = append(steps, Step{Key: rest[:end]}), rest[end:]
+	view := shape.View(p.along[len(p.along)-1])
+	if f == nil {
+		f = passed(shape.Place(view))
+	}
+	if claim.Kind() == strictjson.String || f.Result != finding.Pass {
+		f.Expected = claim.Canonical()
+	}
+	if f.Result == finding.Fail && len(p.along) > len(p.steps) {
+		f.Observed, _ = observed(p.along[len(p.steps)], view, 0)
+	}
+	r.add("output:", claim.Key(), claim, f)
+	for i, n := range p.along[1:] {
+		view = shape.View(n)
+		if shape.Annotation(view, keyword.Deprecated).Bool() || shape.Annotation(view, keyword.WriteOnly).Bool() {
+			name := shape.FormatPath(p.steps[:i+1])
+			r.warnOf(view, keyword.Deprecated, "FIELD_DEPRECATED", r.lastID(), name, "plan to stop reading it")
+			r.warnOf(view, keyword.WriteOnly, "OUTPUT_WRITE_ONLY", r.lastID(), name, "the server may leave it out")
 		}
 	}
-	return steps, nil
 }
 
-func cutQuotedKey(s string) (key, rest string, ok bool) {
-	end := 2
-	for ; end < len(s) && s[end] != '"'; end++ {
-		if s[end] == '\\' {
-			end++
-		}
-	}
-	if end+1 >= len(s) || s[end+1] != ']' {
-		return "", "", false
-	}
-	quoted, err := strictjson.ParseString(s[1 : end+1])
-	return quoted.Str(), s[end+2:], err == nil
-}
-
-// FormatPath spells steps as ParsePath reads them.
-func FormatPath(steps []Step) string {
-	var path []byte
+func (r *reader) declaredAlong(steps []shape.Step) []*schema.Node {
+	along := append(make([]*schema.Node, 0, len(steps)+1), r.root)
 	for _, step := range steps {
-		switch {
-		case step.Each:
-			path = append(path, "[]"...)
-		case step.Key == "" || strings.ContainsAny(step.Key, ".[]"):
-			path = append(strictjson.AppendString(append(path, '['), step.Key), ']')
-		case len(path) > 0:
-			path = append(append(path, '.'), step.Key...)
-		default:
-			path = append(path, step.Key...)
+		next := shape.At(&r.Set, along[len(along)-1], step, shape.ByMap).Declared
+		if next == nil {
+			break
+		}
+		along = append(along, next)
+	}
+	return along
+}
+
+// placeAt returns the innermost schema that is declared along steps.
+func (r *reader) placeAt(steps []shape.Step) strictjson.Value {
+	along := r.declaredAlong(steps)
+	return shape.Place(shape.View(along[len(along)-1]))
+}
+
+// required returns nil if every result has the path, with a value that the workflow reads.
+func (p *path) required() *finding.Finding {
+	present := p.read
+	for i := len(p.steps) - 1; i >= 0; i-- {
+		if p.steps[i].Each {
+			present = p.arrayOf(&schema.ArrayRules{Size: schema.AnySize, Items: present})
+		} else {
+			present = p.WithKey(p.steps[i].Key, present)
 		}
 	}
-	return string(path)
+	answer := p.Find(solver.Is(p.root), solver.Is(p.when), solver.IsNot(present))
+	if answer.Outcome == solver.None {
+		return nil
+	}
+	// Some result may disappoint. That is a failure where the schema describes the place.
+	p.doubt = answer.Doubt
+	mismatch := p.Negation(p.read)
+	if f := p.mismatch(p.AllOf(mismatch, p.OfType(schema.Anything&^schema.Null))); f != nil {
+		return f
+	}
+	for level := range p.steps {
+		if f := p.interruption(level); f != nil {
+			return f
+		}
+	}
+	if f := p.mismatch(mismatch); f != nil {
+		return f
+	}
+	return p.undescribed()
+}
+
+func (p *path) arrayOf(rules *schema.ArrayRules) *schema.Node {
+	return p.New(schema.Rules{Excluded: schema.Anything &^ schema.Array, Array: rules})
+}
+
+func hasOwnRules(n *schema.Node) bool { return n.HasOwnRules() }
+
+// search looks for a result that the schema from ask accepts. Each [] among the
+// first levels of the path is tried as every position that could differ, and
+// p.steps keeps the positions of the result found.
+func (p *path) search(levels int, ask func(steps []shape.Step) *schema.Node) strictjson.Value {
+	steps := p.steps[:levels]
+	for i := range steps {
+		steps[i].Index = 0
+	}
+	for more := true; more; {
+		answer := p.Example(solver.Is(p.root), solver.Is(p.when), solver.Is(ask(steps)))
+		if answer.Outcome == solver.Found {
+			return answer.Value
+		}
+		if p.doubt == nil {
+			p.doubt = answer.Doubt
+		}
+		more = false
+		for i := 0; i < len(steps) && !more && !p.Budget.Exhausted(); i++ {
+			if more = steps[i].Each && steps[i].Index < p.longestTuple(); more {
+				steps[i].Index++
+			} else {
+				steps[i].Index = 0
+			}
+		}
+	}
+	if p.Budget.Exhausted() {
+		p.doubt = schema.OutOfBudget(p.root.Source)
+	}
+	return strictjson.Value{}
+}
+
+// described searches for a result whose part at a level is as given, where a schema that passes the test governs it.
+func (p *path) described(level int, part *schema.Node, test shape.Test) strictjson.Value {
+	return p.search(level, func(steps []shape.Step) *schema.Node {
+		return p.AllOf(shape.Holding(&p.Set, steps, part), shape.Where(&p.Set, p.root, steps, test))
+	})
+}
+
+// mismatch returns the failure of a described value at the path that leaf accepts.
+func (p *path) mismatch(leaf *schema.Node) *finding.Finding {
+	return p.unreadable(p.described(len(p.steps), leaf, hasOwnRules))
+}
+
+// unreadable is the failure of a result, if there is one, whose value at the path the workflow cannot read.
+func (p *path) unreadable(value strictjson.Value) *finding.Finding {
+	if !value.Exists() {
+		return nil
+	}
+	leaf := value.Find(shape.Pointer(p.steps))
+	why := p.rejection(p.read, leaf, p.steps)
+	code, hint := "OUTPUT_VALUE_NOT_ACCEPTED", "handle such values, and widen the path's schema to match"
+	if kind := schema.KindOf(leaf); kind == schema.Null {
+		code, hint = "OUTPUT_NULLABLE", `handle null, and say so with a schema such as {"type": `+stringList((p.read.Possible|schema.Null).Names())+"}"
+	} else if p.read.Possible&kind == 0 {
+		code, hint = "OUTPUT_TYPE_MISMATCH", "read it as "+kind.Phrase()+", or select the results that you mean with output_when"
+	}
+	return shownBy(outcome(finding.Fail, code, p.placeAt(why.steps),
+		p.name()+" may return "+why.part(result)+", which "+why.rule+" for the workflow", hint), value, why.steps)
+}
+
+const moveToOptional = "move the path to optional_output_paths, or select the results that have it with output_when"
+
+// interruption returns the failure of a result in which the path ends at a level.
+func (p *path) interruption(level int) *finding.Finding {
+	step, above := p.steps[level], p.steps[:level]
+	if value := p.described(level, p.OfType(schema.Anything&^step.Container()), hasOwnRules); value.Exists() {
+		why := rejection{steps: above, value: value.Find(shape.Pointer(above))}
+		code, hint := "OUTPUT_TYPE_MISMATCH", "correct the path, or select the results that have it with output_when"
+		if why.value.Kind() == strictjson.Null {
+			code, hint = "OUTPUT_NULLABLE", moveToOptional
+		}
+		return shownBy(outcome(finding.Fail, code, p.placeAt(above),
+			p.name()+" may return "+why.part(result)+", where the workflow needs "+step.Container().Phrase(), hint), value, above)
+	}
+	if step.Each {
+		return nil
+	}
+	lacking := p.AllOf(p.OfType(schema.Object), p.Negation(p.WithKey(step.Key, nil)))
+	value := p.described(level, lacking, shape.DescribesKeys)
+	if !value.Exists() {
+		return nil
+	}
+	through := p.steps[:level+1]
+	if len(p.along) == level+1 {
+		return shownBy(p.undeclared(level), value, through)
+	}
+	return shownBy(outcome(finding.Fail, "OUTPUT_NOT_GUARANTEED", p.placeAt(through),
+		p.name()+" may leave "+quotePath(through)+" out of its result", moveToOptional), value, through)
+}
+
+func (p *path) undeclared(level int) *finding.Finding {
+	view := shape.View(p.along[level])
+	known, nearest := p.known(p.steps[level].Key, view)
+	f := outcome(finding.Fail, "OUTPUT_UNDECLARED", shape.Place(view),
+		"the result of "+p.name()+" has no "+quotePath(p.steps[:level+1])+known, "stop reading it, or find what replaced it")
+	if nearest != "" && !p.steps[level].Each {
+		f.Hint = "if it was renamed, read " + suggest.Quote(nearest) + " instead"
+	}
+	return f
+}
+
+// undescribed is the finding when only a part that the schema leaves open can disappoint.
+func (p *path) undescribed() *finding.Finding {
+	if p.doubt != nil {
+		return p.doubted(p.doubt)
+	}
+	return outcome(finding.NotRun, "OUTPUT_UNDESCRIBED", p.placeAt(p.steps),
+		"the output schema of "+p.name()+" does not describe "+suggest.Quote(p.claim.Key()), "ask the server's maintainers to describe that part of the result")
 }

@@ -131,6 +131,30 @@ func (s *Set) Spelled(v strictjson.Value) *Node {
 	return s.New(Rules{Excluded: Anything &^ Object, Object: rules})
 }
 
+// CopyLogic gives r the subschemas that apply to the same value in from. Those
+// that must accept it pass through part; those under not and if, through test.
+func (r *Rules) CopyLogic(from *Rules, part, test func(*Node) *Node) {
+	r.All, r.Unions, r.Conditions, r.Not = Map(from.All, part), nil, nil, nil
+	for _, u := range from.Unions {
+		r.Unions = append(r.Unions, &Union{Branches: Map(u.Branches, part), Exclusive: u.Exclusive, Source: u.Source})
+	}
+	for _, c := range from.Conditions {
+		r.Conditions = append(r.Conditions, Condition{test(c.If), part(c.Then), part(c.Else)})
+	}
+	if from.Not != nil {
+		r.Not = test(from.Not)
+	}
+}
+
+// Map returns what f makes of each node, and nil for none.
+func Map(nodes []*Node, f func(*Node) *Node) []*Node {
+	var mapped []*Node
+	for _, n := range nodes {
+		mapped = append(mapped, f(n))
+	}
+	return mapped
+}
+
 // Text returns the JSON string s as a value.
 func Text(s string) strictjson.Value {
 	v, _ := strictjson.ParseString(strictjson.Quote(s))

@@ -90,6 +90,20 @@ func (u *Union) Every() []int {
 	return u.every
 }
 
+// OnlyBranch returns the one branch that allows any of the kinds, if there is just one.
+func (u *Union) OnlyBranch(kinds Types) *Node {
+	var only *Node
+	for _, branch := range u.Branches {
+		if branch.Possible&kinds != 0 {
+			if only != nil {
+				return nil
+			}
+			only = branch
+		}
+	}
+	return only
+}
+
 // Candidates returns the positions of the branches that may accept v.
 func (u *Union) Candidates(v strictjson.Value) []int {
 	if len(u.Branches) <= fewChoices || u.Index() == nil {

@@ -232,6 +232,9 @@ func (r *Rules) Unevaluated(kind Types) *Node {
 // Target loads n and returns the node that it stands for, past any bare references.
 func (n *Node) Target() *Node { return n.Load().target }
 
+// Spend charges work on n to the budget of its Set.
+func (n *Node) Spend(steps int) { n.set.Budget.Spend(steps) }
+
 // AcceptsAll reports whether n plainly accepts every value.
 func (n *Node) AcceptsAll() bool { return n.Load().Certain == Anything }
 
@@ -247,7 +250,7 @@ func (n *Node) Conjuncts() []*Node {
 			seen.Add(part)
 		}
 	}
-	n.set.Budget.Spend(len(seen.List))
+	n.Spend(len(seen.List))
 	n.conjuncts = seen.List
 	return n.conjuncts
 }

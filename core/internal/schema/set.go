@@ -30,27 +30,27 @@ const (
 	keptChunks = 64
 )
 
-// Reset empties the set for a request that spends b. Its memory is reused, so no
-// node may outlive the call.
-func (s *Set) Reset(b *budget.Budget) {
-	s.chunks = s.chunks[:min(len(s.chunks), keptChunks)]
-	for i, chunk := range s.chunks {
-		clear(chunk[:max(0, min(chunkSize, int(s.count)-i*chunkSize))])
-	}
-	*s = Set{Budget: b, chunks: s.chunks}
+// Start readies an empty set for a request that spends b.
+func (s *Set) Start(b *budget.Budget) {
+	s.Budget = b
 	s.True, s.False = s.OfType(Anything), s.OfType(0)
 }
 
-// Len returns the number of nodes, which is more than any ID.
-func (s *Set) Len() int { return int(s.count) }
+// Clear empties the set and keeps its memory, so no node may outlive the call.
+func (s *Set) Clear() {
+	kept := s.chunks[:min(len(s.chunks), keptChunks)]
+	clear(s.chunks[len(kept):])
+	for i, chunk := range kept {
+		clear(chunk[:max(0, min(chunkSize, int(s.count)-i*chunkSize))])
+	}
+	*s = Set{chunks: kept}
+}
 
 // nodeCost is the budget's price for a node, which also bounds memory.
 const nodeCost = 24
 
 func (s *Set) newNode(source strictjson.Value, in *scope) *Node {
-	if s.Budget != nil {
-		s.Budget.Spend(nodeCost)
-	}
+	s.Budget.Spend(nodeCost)
 	if int(s.count)/chunkSize == len(s.chunks) {
 		s.chunks = append(s.chunks, make([]Node, chunkSize))
 	}

@@ -27,7 +27,7 @@ func (v *validator) object(n *Node, value strictjson.Value, evaluated []Verdict)
 	}
 	for _, name := range rules.Required {
 		if !value.Get(name).Exists() {
-			v.violation = Violation{Node: n, Keyword: keyword.Required, Value: value, Missing: name}
+			v.violation = Violation{Node: n, Keyword: keyword.Required, Value: value, missing: name}
 			return Invalid
 		}
 	}

@@ -14,7 +14,7 @@ type Violation struct {
 	Node    *Node
 	Keyword keyword.ID       // AnyOf: no branch accepts it; OneOf: several do
 	Value   strictjson.Value // the offending part
-	Missing string           // with Required, the key that Value lacks
+	missing string
 	union   *Union
 }
 
@@ -65,14 +65,8 @@ func (m *nearestMiss) consider(u *Union, branch *Node, value strictjson.Value, v
 	}
 }
 
-// Pointer returns the offending part's place in the value at root.
-func (v Violation) Pointer(root strictjson.Value) string {
-	pointer := v.Value.PointerFrom(root)
-	if v.Keyword == keyword.Required {
-		return pointer + "/" + strictjson.EscapeToken(v.Missing)
-	}
-	return pointer
-}
+// MissingKey returns the required key that Value lacks, if that is the violation.
+func (v Violation) MissingKey() (key string, missing bool) { return v.missing, v.Keyword == keyword.Required }
 
 // Place returns the keyword in the schema, or else the schema that holds the rule.
 func (v Violation) Place() strictjson.Value {

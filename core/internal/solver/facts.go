@@ -173,7 +173,7 @@ func (s *search) assumeHolds(n *schema.Node) bool {
 		}
 	}
 	for _, u := range n.Unions {
-		if only := s.onlyBranch(u); only == nil {
+		if only := u.OnlyBranch(s.kind); only == nil {
 			s.push(fact{op: someBranch, union: u, open: true})
 		} else if !s.assumeHolds(only.Target()) {
 			return false
@@ -186,20 +186,6 @@ func (s *search) assumeHolds(n *schema.Node) bool {
 		s.push(fact{op: unevaluated, node: n, open: true})
 	}
 	return n.Not == nil || s.assumeFails(n.Not.Target())
-}
-
-// onlyBranch returns the one branch of u that allows the kind, if there is just one.
-func (s *search) onlyBranch(u *schema.Union) *schema.Node {
-	var only *schema.Node
-	for _, branch := range u.Branches {
-		if branch.Possible&s.kind != 0 {
-			if only != nil {
-				return nil
-			}
-			only = branch
-		}
-	}
-	return only
 }
 
 func (s *search) assumeFails(n *schema.Node) bool {

@@ -73,7 +73,7 @@ func (s *search) waysToFail(n *schema.Node, compared bool, try try) (stop bool) 
 	}
 	for _, u := range n.Unions {
 		if one(fact{op: noBranch, union: u, n: noException}) ||
-			u.Exclusive && s.onlyBranch(u) == nil && one(fact{op: twoBranches, union: u}) {
+			u.Exclusive && u.OnlyBranch(s.kind) == nil && one(fact{op: twoBranches, union: u}) {
 			return true
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/strictjson"
 )
@@ -103,24 +102,11 @@ func (r *result) and(part result) (possible bool) {
 }
 
 const (
-	keptEntries = 256
 	// maxDepth bounds recursion, since a WebAssembly host allows only a few thousand frames.
 	maxDepth = 700
 	// maxValueBytes bounds an example, which must fit in a report.
 	maxValueBytes = 3 << 19
 )
-
-// Reset empties the solver and its Set for a request that spends b.
-func (s *Solver) Reset(b *budget.Budget) {
-	if len(s.memo) > keptEntries || s.memo == nil {
-		s.memo, s.trail, s.marks = map[memoKey]*entry{}, nil, nil
-	}
-	clear(s.memo)
-	clear(s.trail[:cap(s.trail)])
-	s.trail, s.marks, s.unproven = s.trail[:0], s.marks[:0], nil
-	s.Assumed, s.open, s.restsOn, s.depth, s.roundabout = Assumptions{}, 0, restsOnNothing, 0, false
-	s.Set.Reset(b)
-}
 
 // Find looks for a value that meets all the literals. The answer holds under
 // every reading, and the validator has confirmed the value.

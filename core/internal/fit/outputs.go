@@ -1,0 +1,114 @@
+package fit
+
+import (
+	"strconv"
+
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+const result = "its result"
+
+// A reader is a workflow as it takes one tool's results.
+type reader struct {
+	checker
+	out     Outputs
+	when    *schema.Node
+	longest int // the most positions that an array's schema tells apart, or -1 until needed
+}
+
+// CheckOutputs appends the findings for a tool's readable output schema.
+func (s *Session) CheckOutputs(dst []finding.Finding, tool string, source strictjson.Value, out Outputs) []finding.Finding {
+	r := reader{checker: s.checker(dst, tool, source), out: out, longest: -1}
+	whole, member := r.selection(), out.When
+	for optional, paths := range [...]strictjson.Value{out.Required, out.Optional} {
+		for i := range paths.Len() {
+			if whole.Result == finding.Pass {
+				r.checkPath(paths.At(i), optional == 1)
+			} else {
+				r.add("output:", paths.At(i).Key(), paths.At(i), outcome(finding.NotRun, "PREREQUISITE_NOT_MET", source,
+					"the path is checked once some result is known to meet output_when", ""))
+			}
+		}
+	}
+	if out.Accepted.Exists() {
+		if accepted := r.accepted(); accepted.Result >= whole.Result {
+			whole, member = accepted, out.Accepted
+		}
+	}
+	if member.Exists() {
+		r.add("output", "", member, whole)
+	}
+	for i := range out.Examples.Len() {
+		r.add("result:", strconv.Itoa(i), out.Examples.At(i), r.example(out.Examples.At(i)))
+	}
+	return r.findings
+}
+
+// selection reads output_when, and checks that some result meets it.
+func (r *reader) selection() *finding.Finding {
+	if r.when = r.True; !r.out.When.Exists() {
+		return passed(r.root.Source)
+	}
+	r.when = r.Compile(r.out.When)
+	switch answer := r.Find(solver.Is(r.root), solver.Is(r.when)); answer.Outcome {
+	case solver.None:
+		return outcome(finding.Fail, "OUTPUT_WHEN_UNMET", r.root.Source, "no result of "+r.name()+" meets output_when",
+			"compare output_when with the output schema; the branch that it selects may have changed")
+	case solver.Unknown:
+		return r.doubted(answer.Doubt)
+	default:
+		return passed(r.root.Source)
+	}
+}
+
+// accepted decides accepted_output_schema, which is plain inclusion.
+func (r *reader) accepted() *finding.Finding {
+	handled := r.Compile(r.out.Accepted)
+	answer := r.Example(solver.Is(r.root), solver.IsNot(handled))
+	if f := r.unlessFound(answer, r.root.Source); f != nil {
+		return f
+	}
+	why := r.rejection(handled, answer.Value, nil)
+	f := outcome(finding.Fail, "RESULT_NOT_ACCEPTED", r.placeAt(why.steps),
+		r.name()+" may return "+why.part(result)+", which "+why.rule+" for the workflow", "handle such results, and widen accepted_output_schema to match")
+	f.Requirement = why.place
+	return shownBy(f, answer.Value, why.steps)
+}
+
+func (r *reader) example(value strictjson.Value) *finding.Finding {
+	switch out := r.Judge(r.root, value); out.Verdict {
+	case schema.Valid:
+		return passed(r.root.Source)
+	case schema.Unknown:
+		return r.doubted(out.Doubt)
+	default:
+		why := r.rejection(r.root, value, nil)
+		return shownBy(outcome(finding.Fail, "EXAMPLE_RESULT_IMPOSSIBLE", why.place,
+			"the example has "+why.part(result)+", which "+why.rule+" for "+r.name(), "bring the example, and the tests that use it, in line with the output schema"), value, why.steps)
+	}
+}
+
+// longestTuple returns a position from which on no schema in play tells elements apart.
+func (r *reader) longestTuple() int {
+	if r.longest < 0 {
+		r.longest = max(longestTuple(r.root.Source, false), longestTuple(r.out.When, false))
+	}
+	return r.longest
+}
+
+func longestTuple(v strictjson.Value, listed bool) int {
+	longest := 0
+	id := keyword.Lookup(v.Key())
+	listed = listed || id == keyword.Const
+	if v.Kind() == strictjson.Array && (listed || id == keyword.Items || id == keyword.PrefixItems) {
+		longest = v.Len()
+	}
+	for i := range v.Len() {
+		longest = max(longest, longestTuple(v.At(i), listed || id == keyword.Enum))
+	}
+	return longest
+}

@@ -1,0 +1,32 @@
+package solver
+
+import (
+	"sync"
+
+	"github.com/preflight/preflight/core/internal/budget"
+)
+
+var solvers = sync.Pool{New: func() any { return &Solver{} }}
+
+// New returns a solver with an empty Set, for a request that spends b.
+func New(b *budget.Budget) *Solver {
+	s, _ := solvers.Get().(*Solver)
+	s.Start(b)
+	if s.memo == nil {
+		s.memo = map[memoKey]*entry{}
+	}
+	return s
+}
+
+// Release lets New reuse the solver's memory. Its nodes must not be used afterwards.
+func (s *Solver) Release() {
+	const keptEntries = 256
+	if len(s.memo) > keptEntries || cap(s.trail) > keptEntries {
+		s.memo, s.trail, s.marks = nil, nil, nil
+	}
+	clear(s.memo)
+	clear(s.trail[:cap(s.trail)])
+	s.Clear()
+	*s = Solver{Set: s.Set, memo: s.memo, trail: s.trail[:0], marks: s.marks[:0]}
+	solvers.Put(s)
+}
