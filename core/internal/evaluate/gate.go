@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/preflight/preflight/core/internal/finding"
-	"github.com/preflight/preflight/core/internal/fit"
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/requirements"
+	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
@@ -141,7 +141,7 @@ func (s *side) gateFields(first int) {
 func (s *side) gatePaths(first int) {
 	paths := s.want.Outputs.Required
 	for i := 0; i < paths.Len() && s.Requirements.Profile == requirements.V03; i++ {
-		steps, _ := fit.ParsePath(paths.At(i).Key(), false)
+		steps, _ := shape.ParsePath(paths.At(i).Key(), false)
 		node := s.schema
 		for ; len(steps) > 0 && !node.Get("writeOnly").Bool(); steps = steps[1:] {
 			if steps[0].Each {

@@ -64,4 +64,3 @@ func appendIndexes(ids []string, prefix string, array strictjson.Value) []string
 	}
 	return ids
 }
-

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/core/internal/fit"
+	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
@@ -167,11 +168,11 @@ func (r *reader) paths(out *fit.Outputs) {
 // path tests the key of claim, and returns it in its plainest spelling.
 func (r *reader) path(claim strictjson.Value) string {
 	path := claim.Key()
-	steps, err := fit.ParsePath(path, r.profile == V10)
+	steps, err := shape.ParsePath(path, r.profile == V10)
 	if err != nil {
 		r.Add(claim, suggest.Quote(path)+" is not a path: "+err.Error())
 	} else if strings.Contains(path, `["`) {
-		return fit.FormatPath(steps)
+		return shape.FormatPath(steps)
 	}
 	return path
 }

@@ -66,7 +66,9 @@ func (m *nearestMiss) consider(u *Union, branch *Node, value strictjson.Value, v
 }
 
 // MissingKey returns the required key that Value lacks, if that is the violation.
-func (v Violation) MissingKey() (key string, missing bool) { return v.missing, v.Keyword == keyword.Required }
+func (v Violation) MissingKey() (key string, missing bool) {
+	return v.missing, v.Keyword == keyword.Required
+}
 
 // Place returns the keyword in the schema, or else the schema that holds the rule.
 func (v Violation) Place() strictjson.Value {
