@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -21,12 +22,14 @@ func DeclaredPool(r *rand.Rand, n int, schema any, others ...any) iter.Seq[any] 
 const (
 	maxGuides = 24 // schemas considered at one place, so that recursion ends
 	fullDepth = 4  // below it, values get only what they must have
-	lastDepth = 16
+	// The validator's work on a recursive schema can multiply with each level of the value.
+	recursiveDepth = 4
 )
 
 type sampler struct {
 	r            *rand.Rand
 	declaredOnly bool
+	lastDepth    int
 }
 
 // A guide is a schema object that applies at one place in a value. The value
@@ -40,6 +43,10 @@ type guide struct {
 type guides []guide
 
 func (s sampler) values(n int, schema any, others []any) iter.Seq[any] {
+	s.lastDepth = math.MaxInt
+	if n > 0 && (recursive(schema) || slices.ContainsFunc(others, recursive)) {
+		s.lastDepth = recursiveDepth
+	}
 	return func(yield func(any) bool) {
 		for range n {
 			here := s.add(make(guides, 0, 8), guide{root: schema, wanted: true}, schema)
@@ -107,12 +114,12 @@ func (s sampler) value(here guides, depth int) any {
 		return s.number(here, name == "integer")
 	case name == "string":
 		return s.text(here)
-	case name == "array" && depth < lastDepth:
+	case name == "null" || depth >= s.lastDepth:
+		return nil
+	case name == "array":
 		return s.array(here, depth)
-	case name == "object" && depth < lastDepth:
-		return s.object(here, depth)
 	}
-	return nil
+	return s.object(here, depth)
 }
 
 // TypeNames lists the seven JSON Schema types.

@@ -16,9 +16,11 @@ var (
 		"prefixItems", "items", "additionalItems", "unevaluatedItems", "contains",
 	}
 	// These hold an object of schemas.
-	mapKeywords = []string{"properties", "patternProperties", "dependentSchemas", "dependencies", "$defs", "definitions"}
+	mapKeywords    = append([]string{"$defs", "definitions"}, mapApplicators...)
+	mapApplicators = []string{"properties", "patternProperties", "dependentSchemas", "dependencies"}
 	// These apply their schemas to the same value, not to a part of it.
 	inPlaceKeywords = []string{"allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"}
+	applicators     = slices.Concat(schemaKeywords, mapApplicators)
 	annotations     = []string{"title", "description", "default", "examples", "deprecated", "$comment"}
 )
 
@@ -125,14 +127,26 @@ func Find(value any, pointer string) (any, bool) {
 
 // loops reports whether references lead back to a schema without moving into a
 // part of the value. The standard leaves the meaning of such a schema undefined.
-func loops(root any) bool {
+func loops(root any) bool { return cyclic(root, inPlaceKeywords) }
+
+// recursive reports whether references lead back to a schema at all. One that
+// cannot be followed here counts as doing so.
+func recursive(root any) bool {
+	return cyclic(root, applicators) || slices.ContainsFunc(Nodes(root), func(node Object) bool {
+		ref, refers := reference(node)
+		return refers && Resolve(root, ref) == nil
+	})
+}
+
+// cyclic reports whether a reference leads back to itself through the given keywords.
+func cyclic(root any, through []string) bool {
 	var reenters func(schema any, trail []string) bool
 	reenters = func(schema any, trail []string) bool {
 		node := AsObject(schema)
 		if ref, ok := reference(node); ok && (slices.Contains(trail, ref) || reenters(Resolve(root, ref), append(trail, ref))) {
 			return true
 		}
-		for _, key := range inPlaceKeywords {
+		for _, key := range through {
 			for _, child := range children(node, key) {
 				if reenters(child, trail) {
 					return true
