@@ -53,6 +53,35 @@ func TestHostsInTheDocumentedRequirements(t *testing.T) {
 	}
 }
 
+func TestRevisionCheckCatchesWhatAHostWillRefuse(t *testing.T) {
+	tool := func(name, description string, optional int, extra string) string {
+		properties := extra
+		for i := range optional {
+			properties += fmt.Sprintf(`"p%d": {"type": "string"},`, i)
+		}
+		return fmt.Sprintf(`{"name": %q, "description": %q, "input_schema": {"type": "object", "additionalProperties": false, "properties": {%s}}}`,
+			name, description, strings.TrimSuffix(properties, ","))
+	}
+	const list = `"tags": {"type": "array"},`
+	for _, c := range []struct{ name, host, before, after, transition, isolated string }{
+		{"a tool gains an array", "vscode", tool("a", "x", 1, ""), tool("a", "x", 1, list), "NO_LONGER_PASS", "DIRECT_EFFECT_OBSERVED"},
+		{"a total crosses its limit", "anthropic-strict", tool("a", "x", 12, "") + "," + tool("b", "x", 12, ""),
+			tool("a", "x", 12, "") + "," + tool("b", "x", 13, ""), "NO_LONGER_PASS", "DIRECT_EFFECT_OBSERVED"},
+		{"broken tools move and are reworded", "vscode", tool("a", "x", 1, list) + "," + tool("b", "x", 1, list),
+			tool("b", "x", 1, list) + "," + tool("a", "y", 1, list), "STILL_NON_PASS_SAME_FINDINGS", "NO_ISOLATED_EFFECT_OBSERVED"},
+	} {
+		request := fmt.Sprintf(`{"previous": {"snapshot": [%s]}, "snapshot": [%s], "requirements": {"hosts": [%q], "required_tools": []}}`, c.before, c.after, c.host)
+		response, err := core.Call("check", []byte(request), core.Env{})
+		var result core.CheckResult
+		if err != nil || json.Unmarshal(response, &result) != nil {
+			t.Fatal(err)
+		}
+		if r := result.Receipt; r.Global.ConclusionTransition != c.transition || r.Changes.Items[0].Isolated != c.isolated {
+			t.Errorf("%s: got %+v and %+v", c.name, r.Global, r.Changes.Items)
+		}
+	}
+}
+
 // BenchmarkHosts runs all packs over the largest corpus file, from the request's
 // bytes to the response's, beside encoding/json only decoding that request.
 func BenchmarkHosts(b *testing.B) {

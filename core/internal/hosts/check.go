@@ -1,8 +1,8 @@
 package hosts
 
 import (
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/refusal"
@@ -55,6 +55,19 @@ func Check(l *Listing, list strictjson.Value) (findings []finding.Finding, warni
 	return findings, warnings
 }
 
+// AddsUp reports whether a pack in the list bounds a total over the schemas of all
+// tools. A change that is harmless to its own tool can then break a rule.
+func AddsUp(list strictjson.Value) bool {
+	for _, id := range names(list) {
+		for _, r := range findPack(id).allRules() {
+			if r.when.scope == wholeListing && r.when.measure != toolCount {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Skip returns f as the check of each pack in the list, for a snapshot that cannot be judged.
 func Skip(list strictjson.Value, f finding.Finding) (findings []finding.Finding) {
 	for i := range packs {
@@ -86,7 +99,7 @@ func cleanPack(l *Listing, f finding.Finding) finding.Finding {
 // summary tells of the first place, how many there are, the effect and the evidence.
 func (b brokenRule) summary() string {
 	text := b.hits[0].reason
-	if tool := b.hits[0].tool; tool != "" {
+	if tool := b.hits[0].tool.Name; tool != "" {
 		text = "in " + quote(tool) + ", " + text
 	}
 	if b.count > 1 {
@@ -112,20 +125,22 @@ func consequence(effect string) string {
 // observed lists the places, so that a revision which breaks the rule elsewhere has another finding.
 func (b brokenRule) observed() string {
 	const maxPlaces = 100
+	// Names stand for indexes and the list is sorted, so that moving or adding a tool changes nothing.
+	var places []string
+	for _, h := range b.hits {
+		if h.tool.Entry.Exists() {
+			places = append(places, `{"path":`+strictjson.Quote(h.tool.Pointer(h.place))+`,"tool":`+strictjson.Quote(h.tool.Name)+"}")
+		}
+	}
+	slices.Sort(places)
 	var w strictjson.Writer
 	w.BeginObject()
 	w.Key("count").Int(b.count)
 	w.Key("effect").String(b.effect)
 	w.Key("evidence_date").String(b.date)
 	w.Key("places").BeginArray()
-	for _, h := range b.hits[:min(len(b.hits), maxPlaces)] {
-		// The tool's name stands for its index, which changes when another tool is added.
-		if indexed, inTool := strings.CutPrefix(h.path, "/tools/"); inTool {
-			w.BeginObject()
-			w.Key("path").String(strings.TrimLeft(indexed, "0123456789"))
-			w.Key("tool").String(h.tool)
-			w.EndObject()
-		}
+	for _, place := range places[:min(len(places), maxPlaces)] {
+		w.Raw(place)
 	}
 	w.EndArray()
 	w.Key("source").String(b.source)

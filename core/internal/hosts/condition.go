@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -79,7 +80,7 @@ type watch struct {
 
 // A hit is one place that meets a condition.
 type hit struct {
-	tool         string // its name
+	tool         snapshot.Tool // zero for the listing as a whole
 	place        strictjson.Value
 	path         string
 	reason, hint string

@@ -127,7 +127,7 @@ func Run(l *Listing, ids []string) *Result {
 			}
 			summary.Omitted += b.count - len(b.hits)
 			for _, h := range b.hits {
-				r.Findings = append(r.Findings, Finding{o.pack.ID, b.id, severity, b.effect, h.tool, h.path, h.reason, h.hint, b.source, b.date})
+				r.Findings = append(r.Findings, Finding{o.pack.ID, b.id, severity, b.effect, h.tool.Name, h.path, h.reason, h.hint, b.source, b.date})
 			}
 		}
 		r.Hosts = append(r.Hosts, summary)

@@ -161,7 +161,7 @@ func (s *scan) record(w *watch, place strictjson.Value, found, hint string) {
 	}
 	s.scratch = s.listing.AppendPointer(s.scratch[:0], place)
 	w.bytes += len(s.scratch) + len(s.tool.Name)
-	h := hit{tool: s.tool.Name, place: place, path: string(s.scratch), hint: w.fill(hint, found)}
+	h := hit{tool: s.tool, place: place, path: string(s.scratch), hint: w.fill(hint, found)}
 	if len(w.hits) > 0 && found == w.lastFound {
 		h.reason = w.hits[len(w.hits)-1].reason
 	} else {

@@ -4,6 +4,7 @@ import (
 	"github.com/preflight/preflight/core/internal/change"
 	"github.com/preflight/preflight/core/internal/evaluate"
 	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/hosts"
 	"github.com/preflight/preflight/core/internal/report"
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/strictjson"
@@ -63,8 +64,9 @@ func (a *analysis) isolate(c *change.Change) (effects []Transition, ok bool) {
 		}
 		effects = transitions(a.before.Section(1+c.Required), e.Section(1))
 	}
-	// Hosts judge the whole listing, which is worth doing only if they see the tool itself differently.
-	if req.Hosts.Len() > 0 && (c.WholeTool() || len(transitions(a.hosts(patch.Touched(false)), a.hosts(patch.Touched(true)))) > 0) {
+	// Hosts judge the whole listing, which is worth doing only if they see the tool itself
+	// differently, or add up over all tools.
+	if req.Hosts.Len() > 0 && (c.WholeTool() || hosts.AddsUp(req.Hosts) || len(transitions(a.hosts(patch.Touched(false)), a.hosts(patch.Touched(true)))) > 0) {
 		effects = append(effects, transitions(a.before.Section(a.before.Sections()-1), a.hosts(patch.Whole()))...)
 	}
 	return effects, true

@@ -102,8 +102,17 @@ func (s *Snapshot) AppendPointer(dst []byte, v strictjson.Value) []byte {
 	}
 	start := len(dst)
 	dst = v.AppendPointer(append(dst, ToolList.Pointer()...), list)
-	// Python's spelling of the two schemas is not the stored one.
-	member := bytes.TrimLeft(dst[start+len(ToolList.Pointer()):], "/0123456789")
+	return respell(dst, start+len(ToolList.Pointer()))
+}
+
+// Pointer returns the place of v, which lies in the tool, in the tool's stored form.
+func (t *Tool) Pointer(v strictjson.Value) string {
+	return string(respell(v.AppendPointer(nil, t.Entry), 0))
+}
+
+// respell corrects Python's spelling of the two schemas in the pointer at dst[start:].
+func respell(dst []byte, start int) []byte {
+	member := bytes.TrimLeft(dst[start:], "/0123456789")
 	if bytes.HasPrefix(member, []byte("input_schema")) || bytes.HasPrefix(member, []byte("output_schema")) {
 		at := bytes.IndexByte(member, '_')
 		copy(member[at:], member[at+1:])
