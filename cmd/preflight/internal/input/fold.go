@@ -41,8 +41,8 @@ func appendFolded(line []byte, v strictjson.Value, withKey bool) []byte {
 	return append(line, raw[len(raw)-1])
 }
 
-// shown returns the first children of v as they were written, but a name first
-// and without descriptions, which would fill the line.
+// shown returns the first children of v as they were written, but
+// without descriptions, which would fill the line.
 func shown(v strictjson.Value) (children []strictjson.Value, omitted bool) {
 	const most = 48
 	for i := range min(v.Len(), most) {
@@ -50,12 +50,6 @@ func shown(v strictjson.Value) (children []strictjson.Value, omitted bool) {
 			children = append(children, child)
 		}
 	}
-	rank := func(child strictjson.Value) int {
-		if child.Key() == "name" && child.Kind() == strictjson.String {
-			return 0
-		}
-		return child.Offset()
-	}
-	slices.SortFunc(children, func(a, b strictjson.Value) int { return rank(a) - rank(b) })
+	slices.SortFunc(children, func(a, b strictjson.Value) int { return a.Offset() - b.Offset() })
 	return children, len(children) < v.Len()
 }

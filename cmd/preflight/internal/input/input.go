@@ -3,6 +3,7 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -133,17 +134,13 @@ func (d *Document) parseJSON() (err error) {
 	}
 	d.Root, err = strictjson.ParseString(d.text)
 	if syntax, ok := errors.AsType[*strictjson.SyntaxError](err); ok {
-		return &Error{d.placeAt(syntax.Line, syntax.Column), syntax.Message + syntaxAdvice(d.text)}
+		place := d.placeAt(syntax.Line, syntax.Column)
+		if syntax.Code == strictjson.CodeMalformed {
+			syntax.Message += cmp.Or(d.trailingComma(place), advice(d.text, place))
+		}
+		return &Error{place, syntax.Message}
 	}
 	return err
-}
-
-// syntaxAdvice names the usual reason why a whole file is not JSON.
-func syntaxAdvice(text string) string {
-	if strings.IndexByte(text[:min(len(text), 4)], 0) >= 0 {
-		return "; this looks like UTF-16 without a byte-order mark, so save it as UTF-8"
-	}
-	return ""
 }
 
 func (d *Document) unreadable(err error) error {

@@ -108,7 +108,7 @@ func (d *Document) placeOf(offset int) Place {
 }
 
 func (d *Document) placeAt(line, column int) Place {
-	if line == 0 || d.text == "" {
+	if line <= 0 || d.text == "" {
 		return d.Whole()
 	}
 	m := d.markBefore(func(m mark) int {

@@ -1,6 +1,10 @@
 package input
 
-import "github.com/preflight/preflight/core"
+import (
+	"strings"
+
+	"github.com/preflight/preflight/core"
+)
 
 // A Snapshot is a document that the core has read as a listing of tools.
 type Snapshot struct {
@@ -13,6 +17,9 @@ type Snapshot struct {
 func (s Snapshot) Evidence(pointer string) Place {
 	if pointer == "" {
 		return Place{}
+	}
+	if strings.HasPrefix(pointer, "/tools/") && strings.Count(pointer, "/") == 2 {
+		pointer += "/name" // says more about a whole tool than its first member would
 	}
 	return s.Locate(s.Listing.Locate(pointer).PointerFrom(s.Root))
 }

@@ -70,15 +70,10 @@ func (d *Document) yamlError(err error) error {
 	if load.Mark.Line == 0 && load.Stage == yaml.ReaderStage && d.text != "" {
 		place = d.placeOf(min(load.Mark.Index, len(d.text)-1))
 	}
-	switch line := place.Before + place.After; {
-	case strings.HasPrefix(place.After, "\t"):
-		message = "a tab is used for indentation; YAML needs spaces"
-	case strings.Contains(line, "[]") || strings.Contains(line, `["`):
-		message += "; a path that holds brackets needs quotes, as in '[].id'"
-	case load.ContextMark.Line != 0 && load.ContextMark.Line != load.Mark.Line:
+	if load.ContextMark.Line != 0 && load.ContextMark.Line != load.Mark.Line {
 		message += fmt.Sprintf(" %s that starts on line %d", load.ContextMsg, load.ContextMark.Line)
 	}
-	return &Error{place, "invalid YAML: " + message + syntaxAdvice(d.text)}
+	return &Error{place, "invalid YAML: " + message + yamlAdvice(d, place)}
 }
 
 func (c *converter) errorf(at *yaml.Node, format string, args ...any) error {

@@ -67,7 +67,7 @@ func (c *comment) suite(s *view.Suite) {
 	}
 	full, tiers := arrange(s)
 	for _, e := range full {
-		c.add(c.entry(e))
+		c.add(c.entry(e, named(s)))
 	}
 	for _, t := range tiers {
 		if t.level != view.Passed || c.Verbose {
@@ -76,7 +76,7 @@ func (c *comment) suite(s *view.Suite) {
 	}
 }
 
-func (c *comment) entry(e view.Entry) string {
+func (c *comment) entry(e view.Entry, named int) string {
 	var b strings.Builder
 	f := e[0]
 	fmt.Fprintf(&b, "**%s** %s: %s\n\n", prose(f.Label), code(f.Code), prose(clip(e.Title(), mostFact)))
@@ -95,7 +95,7 @@ func (c *comment) entry(e view.Entry) string {
 		}
 	}
 	if others := e.Subjects()[1:]; len(others) > 0 {
-		fmt.Fprintf(&b, "- also: %s\n", c.names(others))
+		fmt.Fprintf(&b, "- also: %s\n", c.names(others, named))
 	}
 	return b.String() + "\n"
 }
@@ -111,14 +111,14 @@ func (c *comment) tier(t tier) {
 		if line := prose(clip(message, mostFact)); tools == nil {
 			c.add("- " + line + "\n")
 		} else {
-			c.add("- " + c.names(tools) + ": " + line + "\n")
+			c.add("- " + c.names(tools, 4*mostSubjects) + ": " + line + "\n")
 		}
 	}
 	c.text.WriteString("\n</details>\n\n")
 }
 
-func (c *comment) names(names []string) string {
-	names, more := shorten(c.Options, names, mostSubjects)
+func (c *comment) names(names []string, most int) string {
+	names, more := shorten(c.Options, names, most)
 	spans := make([]string, len(names))
 	for i, name := range names {
 		spans[i] = code(name)

@@ -98,17 +98,26 @@ func shorten[T any](o Options, list []T, most int) (kept []T, more int) {
 	return list[:most], len(list) - most
 }
 
-// mostSubjects is how many further tools an entry names.
-const mostSubjects = 24
+// mostSubjects is how many tools a list names when the reader can do without the rest.
+const mostSubjects = 8
 
-// anchor returns the place to pin a finding to: its first in the working tree, if it has one.
+// named returns how many further tools a full entry of s names.
+func named(s *view.Suite) int {
+	if s.Exhaustive {
+		return 8 * mostSubjects
+	}
+	return mostSubjects
+}
+
+// anchor returns the place in the working tree to pin a finding to, in the suite's own file if it can.
 func anchor(s *view.Suite, f *view.Finding) (place input.Place, ok bool) {
-	for _, site := range f.Sites {
-		if !site.Virtual {
-			return site.Place, true
+	place, ok = s.File, !s.File.Virtual
+	for _, site := range slices.Backward(f.Sites) {
+		if !site.Virtual && (place.Line == 0 || site.File == s.File.File) {
+			place, ok = site.Place, true
 		}
 	}
-	return s.File, !s.File.Virtual
+	return place, ok
 }
 
 // A workspace is the directory that CI services resolve file names against.

@@ -34,7 +34,7 @@ func Refusal(w io.Writer, refusal view.Refusal, options Options) error {
 		if i > 0 {
 			p.printf("\n")
 		}
-		p.entry(view.Entry{&refusal[i]})
+		p.entry(view.Entry{&refusal[i]}, 0)
 	}
 	return p.Flush()
 }
@@ -80,7 +80,7 @@ func (p textPage) suite(s *view.Suite) (wrote bool) {
 	full, tiers := arrange(s)
 	for _, e := range full {
 		paragraph()
-		p.entry(e)
+		p.entry(e, named(s))
 	}
 	for _, t := range tiers {
 		if t.level != view.Passed || p.Verbose {
@@ -102,7 +102,7 @@ func (p textPage) suite(s *view.Suite) (wrote bool) {
 	return wrote
 }
 
-func (p textPage) entry(e view.Entry) {
+func (p textPage) entry(e view.Entry, named int) {
 	f := e[0]
 	label := f.Label
 	if f.Code != "" {
@@ -132,7 +132,7 @@ func (p textPage) entry(e view.Entry) {
 			p.printf("%s%s\n", prefix, Clean(member(other, f)))
 		}
 	} else if others := e.Subjects()[1:]; len(others) > 0 {
-		p.wrapped(prefix, indent, p.list(others, mostSubjects))
+		p.wrapped(prefix, indent, p.list(others, named))
 	} else if len(e) > 1 {
 		p.printf("%s%s (--verbose lists them)\n", prefix, view.Count(len(e)-1, "more place"))
 	}
@@ -180,7 +180,7 @@ func excerpt(site view.Site) (before, after string) {
 	if before = whole[from:]; from > 0 {
 		before = "…" + before
 	}
-	after = Clean(clip(site.After, excerptWidth-len(before)))
+	after = Clean(clip(strings.ReplaceAll(site.After, "\t", " "), excerptWidth-len(before)))
 	if strings.HasSuffix(before, "#") || strings.Contains(before, "##") {
 		return "", Clean(before + after) // the two halves could spell a command together
 	}
@@ -199,7 +199,7 @@ func (p textPage) tier(t tier) {
 			p.wrapped("  - ", 4, strings.Split(tools[0]+": "+message, " "))
 		} else if len(tools) > 1 {
 			words := strings.Split(view.Count(len(tools), "tool")+": "+message+":", " ")
-			p.wrapped("  - ", 4, append(words, p.list(tools, mostSubjects/4)...))
+			p.wrapped("  - ", 4, append(words, p.list(tools, mostSubjects)...))
 		} else {
 			p.wrapped("  - ", 4, strings.Split(message, " "))
 		}

@@ -10,7 +10,7 @@ import (
 
 // Diff shows what changed between two snapshots.
 func Diff(before, after input.Snapshot, result *core.DiffResult) *View {
-	s := Suite{Name: after.Name, File: after.Whole()}
+	s := Suite{Name: after.Name, File: after.Whole(), Exhaustive: true}
 	broken := map[string]bool{}
 	for i := range result.Changes {
 		f := diffFinding(&result.Changes[i], before, after)
@@ -55,8 +55,8 @@ func diffFinding(c *core.DiffEntry, before, after input.Snapshot) Finding {
 	default:
 		f.Level = Undecided
 	}
-	f.at(after.Evidence(c.EvidencePath), "now")
 	f.at(before.Evidence(c.PreviousEvidencePath), "before")
+	f.at(after.Evidence(c.EvidencePath), "now")
 	if c.Counterexample != nil {
 		f.show("counterexample", string(c.Counterexample.Instance))
 	}

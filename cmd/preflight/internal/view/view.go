@@ -42,6 +42,8 @@ type Suite struct {
 	Notes, Limitations []string
 	// Folded suites are shown to people only on request.
 	Folded bool
+	// Exhaustive means that readers look for their own tools in each entry, so it should name them.
+	Exhaustive bool
 }
 
 // Level ranks a finding. The values rise in gravity.
@@ -68,7 +70,7 @@ type Finding struct {
 	// Tool is set if Message does not name it.
 	Tool    string
 	Message string
-	Sites   []Site // the most useful first
+	Sites   []Site
 	Facts   []Fact
 	// Findings with one non-empty Cause make one entry for people.
 	Cause string
