@@ -1,5 +1,5 @@
 import { load } from "preflight-wasm";
-import { requirements, snapshot } from "../example.js";
+import { previous, requirements, snapshot } from "../example.js";
 
 export const preflight = await load();
 
@@ -8,3 +8,4 @@ export const preflight = await load();
 const both = `{"snapshot":${snapshot},"requirements":${requirements}}`;
 preflight.call("check", both);
 preflight.call("lint", both);
+preflight.call("diff", `{"previous":${previous},"snapshot":${snapshot}}`);

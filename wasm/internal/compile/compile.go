@@ -13,21 +13,23 @@ const modulePackage = "github.com/preflight/preflight/wasm/module"
 
 // Module writes the module to path. It needs the go command, and a working
 // directory inside the repository.
-func Module(ctx context.Context, path string) error {
+func Module(ctx context.Context, path string) error { return build(ctx, modulePackage, path) }
+
+func build(ctx context.Context, pkg, path string) error {
 	// The linker's output has a name of its own, so path never holds half a job.
 	linked := path + ".linked"
 	defer os.Remove(linked)
-	build := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid=", "-o", linked, modulePackage)
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if log, err := build.CombinedOutput(); err != nil {
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		"-ldflags=-s -w -buildid=", "-o", linked, pkg)
+	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if log, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, log)
 	}
 	module, err := os.ReadFile(linked)
 	if err != nil {
 		return err
 	}
-	if module, err = mergeData(module); err != nil {
+	if module, err = rewriteData(module, dropLineTables); err != nil {
 		return err
 	}
 	if err := os.WriteFile(linked, module, 0o644); err != nil {

@@ -1,7 +1,7 @@
 package compile
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"slices"
@@ -26,21 +26,25 @@ type segment struct {
 	data    []byte
 }
 
-// mergeData joins the module's data segments. The Go linker starts a new one after
-// every few zero bytes, tens of thousands in all. Their headers compress far worse
-// than the zeros, and each costs time at instantiation. The memory is the same.
-func mergeData(module []byte) ([]byte, error) {
+// rewriteData lets edit change the memory that an instance starts with, and writes
+// that back in a few long segments. The Go linker starts a new one after every few
+// zero bytes, tens of thousands in all. Their headers compress far worse than the
+// zeros, and each costs time at instantiation.
+func rewriteData(module []byte, edit func(memory []byte) error) ([]byte, error) {
 	in := reader{rest: module}
 	out := slices.Clone(in.take(headerSize))
 	for len(in.rest) > 0 && !in.failed {
 		id := in.number()
 		body := in.take(in.number())
 		if id == dataSection {
-			segments, err := readSegments(body)
+			memory, err := readMemory(body)
+			if err == nil {
+				err = edit(memory)
+			}
 			if err != nil {
 				return nil, err
 			}
-			body = writeSegments(join(segments))
+			body = writeSegments(split(memory))
 		}
 		out = appendSized(append(out, byte(id)), body)
 	}
@@ -50,36 +54,35 @@ func mergeData(module []byte) ([]byte, error) {
 	return out, nil
 }
 
-func readSegments(section []byte) ([]segment, error) {
+func readMemory(section []byte) ([]byte, error) {
 	in := reader{rest: section}
-	var segments []segment
+	var memory []byte
 	for count := in.number(); count > 0 && !in.failed; count-- {
 		in.expect(0) // active, in the one memory
 		in.expect(opI32Const)
 		address := in.number()
 		in.expect(opEnd)
-		segments = append(segments, segment{address, in.take(in.number())})
+		data := in.take(in.number())
+		memory = append(memory, make([]byte, max(0, address+len(data)-len(memory)))...)
+		copy(memory[address:], data)
 	}
 	if in.failed || len(in.rest) > 0 {
 		return nil, errLayout
 	}
-	return segments, nil
+	return memory, nil
 }
 
-// join takes segments that do not overlap.
-func join(segments []segment) []segment {
-	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.address, b.address) })
-	var joined []segment
-	end := 0
-	for _, s := range segments {
-		if len(joined) == 0 || s.address-end > maxGap {
-			joined, end = append(joined, segment{address: s.address}), s.address
+func split(memory []byte) []segment {
+	var segments []segment
+	gap := make([]byte, maxGap+1)
+	for rest := memory; ; {
+		if rest = bytes.TrimLeft(rest, "\x00"); len(rest) == 0 {
+			return segments
 		}
-		last := &joined[len(joined)-1]
-		last.data = append(append(last.data, make([]byte, s.address-end)...), s.data...)
-		end = s.address + len(s.data)
+		data, _, _ := bytes.Cut(rest, gap)
+		segments = append(segments, segment{len(memory) - len(rest), data})
+		rest = rest[len(data):]
 	}
-	return joined
 }
 
 func writeSegments(segments []segment) []byte {
