@@ -19,8 +19,19 @@ type differ struct {
 	session       *compat.Session
 	tool          string // being compared
 	found         []compat.Change
-	entries       [compat.Breaking + 1][]Entry // by severity
+	groups        [compat.Breaking + 1]group // by severity
 }
+
+// A group holds the entries of one severity.
+type group struct {
+	entries []Entry
+	count   int // of all entries, listed or not
+	text    int // bytes in the listed ones
+}
+
+// maxText bounds what is listed for one severity. A long name is repeated in each
+// of its entries, so a diff could otherwise outgrow its inputs without limit.
+const maxText = 16 << 20
 
 // Between compares two snapshots.
 func Between(before, after *snapshot.Snapshot) *Result {
@@ -29,8 +40,8 @@ func Between(before, after *snapshot.Snapshot) *Result {
 		d.tools(change.Tools(before, after))
 	}
 	r := &Result{Verdict: report.Pass, Counts: Counts{
-		Breaking: len(d.entries[compat.Breaking]), Undecided: len(d.entries[compat.Undecided]),
-		Compatible: len(d.entries[compat.Compatible]), Notice: len(d.entries[compat.Notice]),
+		Breaking: d.groups[compat.Breaking].count, Undecided: d.groups[compat.Undecided].count,
+		Compatible: d.groups[compat.Compatible].count, Notice: d.groups[compat.Notice].count,
 	}}
 	if r.Counts.Breaking > 0 {
 		r.Verdict = report.Fail
@@ -39,19 +50,24 @@ func Between(before, after *snapshot.Snapshot) *Result {
 	}
 	r.Changes = make([]Entry, 0, r.Counts.Breaking+r.Counts.Undecided+r.Counts.Compatible+r.Counts.Notice)
 	for severity := compat.Breaking; severity >= compat.Notice; severity-- {
-		r.Changes = append(r.Changes, d.entries[severity]...)
+		r.Changes = append(r.Changes, d.groups[severity].entries...)
 	}
 	return r
 }
 
 // add records an entry for the current tool, with its places in the two snapshots.
 func (d *differ) add(severity compat.Severity, code, path, reason string, old, now strictjson.Value) *Entry {
-	list := &d.entries[severity]
-	*list = append(*list, Entry{
+	g := &d.groups[severity]
+	if g.count++; g.text > maxText {
+		return new(Entry)
+	}
+	g.entries = append(g.entries, Entry{
 		Severity: severityNames[severity], Code: code, Tool: d.tool, Path: path, Reason: reason,
 		PreviousEvidencePath: d.before.Pointer(old), EvidencePath: d.after.Pointer(now),
 	})
-	return &(*list)[len(*list)-1]
+	e := &g.entries[len(g.entries)-1]
+	g.text += len(e.Tool) + len(e.Path) + len(e.EvidencePath) + len(e.PreviousEvidencePath)
+	return e
 }
 
 // listings compares the headers, and reports whether the tools can be compared.
@@ -81,7 +97,7 @@ func unknownVersion(h *snapshot.Header) (place strictjson.Value) {
 
 func (d *differ) tools(pairs []change.Pair) {
 	// Removals come first, as they are the worst of the breaking changes.
-	successors := successors{after: d.after, pairs: pairs}
+	successors := successors{before: d.before, after: d.after}
 	size, last := 0, -1
 	for i, p := range pairs {
 		if d.tool = p.Name; len(p.After) == 0 {

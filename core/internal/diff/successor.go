@@ -1,34 +1,30 @@
 package diff
 
 import (
-	"math/bits"
+	"slices"
 	"strings"
 
-	"github.com/preflight/preflight/core/internal/change"
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
-// successors guesses which new or changed tool took over from a removed one.
+// successors guesses which tool took over from a removed one.
 type successors struct {
-	after      *snapshot.Snapshot
-	pairs      []change.Pair
-	candidates []traits
-	compared   int
+	before, after *snapshot.Snapshot
+	candidates    []traits
+	compared      int
 }
 
 // maxComparisons bounds the guessing, which pairs every removed tool with every candidate.
-const maxComparisons = 200_000
+const maxComparisons = 50_000
 
-// A set holds hashed words. Collisions only blur a guess.
-type set struct {
-	bits  [8]uint64
-	count int
-}
+// A set holds the hashes of up to 64 words.
+type set []uint32
 
 type traits struct {
 	tool  *snapshot.Tool
-	isNew bool
+	alone bool // the other snapshot has no tool of this name
+	name  uint32
 
 	effect effect
 	nouns  set // the words of the name but its verb
@@ -37,7 +33,7 @@ type traits struct {
 	// operations holds the choices of its required enums, whole and word by word,
 	// since tools are often merged into one with a "method" argument.
 	operations set
-	prose      set // the first words of the description
+	prose      set // the first words of the description, if alone
 }
 
 // An effect is what a verb says that a tool does.
@@ -61,17 +57,16 @@ func effectOf(word string) effect {
 
 func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 	if s.candidates == nil {
-		s.candidates = make([]traits, 0, len(s.pairs))
-		for _, p := range s.pairs {
-			if len(p.After) > 0 {
-				s.candidates = append(s.candidates, traitsOf(&s.after.Tools[p.After[0]], len(p.Before) == 0))
-			}
+		s.candidates = make([]traits, 0, len(s.after.Tools))
+		for _, i := range s.after.ByName() {
+			tool := &s.after.Tools[i]
+			s.candidates = append(s.candidates, traitsOf(tool, len(s.before.Named(tool.Name)) == 0))
 		}
 	}
 	if s.compared += len(s.candidates); s.compared > maxComparisons {
 		return nil
 	}
-	old := traitsOf(removed, false)
+	old := traitsOf(removed, true)
 	var best *snapshot.Tool
 	least := 70
 	for i := range s.candidates {
@@ -84,19 +79,18 @@ func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 
 // likeness scores a candidate. About 100 is a plain rename.
 func likeness(old, next *traits) int {
-	covered := next.nouns
-	covered.addAll(&next.operations)
-	named, described := shared(&old.nouns, &next.nouns), 2*shared(&old.prose, &next.prose)
-	score := share(40, shared(&old.nouns, &covered), old.nouns.count) + share(30, named, next.nouns.count) +
-		share(30, shared(&old.fields, &next.fields), old.fields.count) + share(50, described, old.prose.count+next.prose.count)
+	score := share(40, shared(old.nouns, next.nouns, next.operations), len(old.nouns)) +
+		share(30, shared(old.nouns, next.nouns, nil), len(next.nouns)) +
+		share(30, shared(old.fields, next.fields, nil), len(old.fields)) +
+		share(100, shared(old.prose, next.prose, nil), len(old.prose)+len(next.prose))
 	switch {
-	case next.operations.has(old.tool.Name):
+	case slices.Contains(next.operations, old.name):
 		score += 60
-	case !next.isNew:
-		score -= 60 // a tool that was there already has a job of its own
+	case !next.alone:
+		score -= 40 // a tool that was there already has a job of its own
 	}
 	switch {
-	case shared(&old.verbs, &next.verbs)+shared(&old.verbs, &next.operations) > 0:
+	case shared(old.verbs, next.verbs, next.operations) > 0:
 		score += 20
 	case old.effect == unknownEffect || next.effect == unknownEffect:
 	case old.effect == next.effect:
@@ -109,9 +103,9 @@ func likeness(old, next *traits) int {
 
 func share(weight, part, whole int) int { return weight * part / max(whole, 1) }
 
-func traitsOf(tool *snapshot.Tool, isNew bool) traits {
+func traitsOf(tool *snapshot.Tool, alone bool) traits {
 	const proseBytes, mostChoices = 200, 32
-	t, members := traits{tool: tool, isNew: isNew}, tool.Members()
+	t, members := traits{tool: tool, alone: alone, name: hashOf(tool.Name)}, tool.Members()
 	eachWord(tool.Name, func(word string) {
 		if e := effectOf(word); e != unknownEffect {
 			t.effect = e
@@ -120,12 +114,14 @@ func traitsOf(tool *snapshot.Tool, isNew bool) traits {
 			t.nouns.add(word)
 		}
 	})
-	description := members[snapshot.Description].Str()
-	eachWord(description[:min(len(description), proseBytes)], func(word string) {
-		if len(word) > 3 {
-			t.prose.add(word)
-		}
-	})
+	if alone {
+		description := members[snapshot.Description].Str()
+		eachWord(description[:min(len(description), proseBytes)], func(word string) {
+			if len(word) > 3 {
+				t.prose.add(word)
+			}
+		})
+	}
 	schema := members[snapshot.InputSchema]
 	fields, required := schema.Get("properties"), schema.Get("required")
 	for i := range fields.Len() {
@@ -161,39 +157,32 @@ func eachWord(text string, visit func(word string)) {
 func isUpper(c byte) bool    { return c-'A' < 26 }
 func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c >= 0x80 }
 
-// bitOf hashes a word, ignoring case, punctuation and a plural s.
-func bitOf(word string) (index int, bit uint64) {
+// hashOf ignores case, punctuation and a plural s.
+func hashOf(word string) uint32 {
 	hash := uint32(2166136261)
 	for _, c := range []byte(strings.TrimSuffix(word, "s")) {
 		if isWordByte(c) {
 			hash = (hash ^ uint32(c|0x20)) * 16777619
 		}
 	}
-	hash = (hash ^ hash>>15) * 2654435761
-	return int(hash >> 29), 1 << (hash >> 23 & 63)
-}
-
-func (s *set) has(word string) bool {
-	index, bit := bitOf(word)
-	return s.bits[index]&bit != 0
+	return hash
 }
 
 func (s *set) add(word string) {
-	if index, bit := bitOf(word); s.bits[index]&bit == 0 {
-		s.bits[index] |= bit
-		s.count++
+	if hash := hashOf(word); len(*s) < 64 && !slices.Contains(*s, hash) {
+		if *s == nil {
+			*s = make(set, 0, 8)
+		}
+		*s = append(*s, hash)
 	}
 }
 
-func (s *set) addAll(other *set) {
-	for i, word := range other.bits {
-		s.bits[i] |= word
-	}
-}
-
-func shared(a, b *set) (n int) {
-	for i := range a.bits {
-		n += bits.OnesCount64(a.bits[i] & b.bits[i])
+// shared counts the words of a that are in b or c.
+func shared(a, b, c set) (n int) {
+	for _, hash := range a {
+		if slices.Contains(b, hash) || slices.Contains(c, hash) {
+			n++
+		}
 	}
 	return n
 }

@@ -101,11 +101,12 @@ func (a *analysis) isolateFact(fact snapshot.Fact, patch *change.Patch) (effects
 
 // explain ties each changed check to changes.
 func (a *analysis) explain() (explanations []Explanation) {
+	open := a.unevaluated()
 	for section, changed := range a.changed {
 		if len(changed) == 0 {
 			continue
 		}
-		indirect := a.indirectCause(section)
+		indirect := a.indirectCause(section, open[section])
 		for _, t := range changed {
 			x := indirect
 			if ids := a.causes[t.CheckID]; len(ids) > 0 {
@@ -119,7 +120,8 @@ func (a *analysis) explain() (explanations []Explanation) {
 }
 
 // indirectCause explains the checks of a section that no single change was seen to alter.
-func (a *analysis) indirectCause(section int) Explanation {
+// With open, some change that can affect them was not evaluated.
+func (a *analysis) indirectCause(section int, open bool) Explanation {
 	if a.before.Now != a.after.Now && change.SameFact(snapshot.CapturedAt, a.list.Before, a.list.After) && a.before.Blocked != a.after.Blocked &&
 		a.list.Before.Known() && a.list.After.Known() {
 		return Explanation{Cause: "TIME", Detail: "the snapshot's age crossed max_snapshot_age_seconds between the two checks"}
@@ -130,7 +132,7 @@ func (a *analysis) indirectCause(section int) Explanation {
 			ids = append(ids, change.ID(i))
 		}
 	}
-	if len(ids) > 1 && !a.unevaluated(section) {
+	if len(ids) > 1 && !open {
 		return Explanation{Cause: "INTERACTION", ChangeIDs: ids, Detail: "no change alters the check alone, so some of these do together"}
 	}
 	return Explanation{Cause: "UNDETERMINED", Detail: "none of the changes that were evaluated alters the check alone"}
@@ -144,15 +146,22 @@ func (a *analysis) bears(c *change.Change, section int) bool {
 	return c.Fact != snapshot.FactCount || section == 1+c.Required && section > 0 || section == a.after.Sections()-1
 }
 
-// unevaluated reports whether a change that bears on a section was not evaluated.
-func (a *analysis) unevaluated(section int) bool {
-	done := a.evaluated
-	for i := range a.list.Changes {
-		if len(done) > 0 && done[0] == i {
+// unevaluated returns, for each section, whether a change that can affect it was not evaluated.
+func (a *analysis) unevaluated() []bool {
+	open, done := make([]bool, len(a.changed)), a.evaluated
+	for i := 0; i < len(a.list.Changes) && len(open) > 0; i++ {
+		switch c := &a.list.Changes[i]; {
+		case len(done) > 0 && done[0] == i:
 			done = done[1:]
-		} else if a.bears(&a.list.Changes[i], section) {
-			return true
+		case c.Fact != snapshot.FactCount:
+			for section := range open {
+				open[section] = open[section] || a.bears(c, section)
+			}
+		case c.Required >= 0:
+			open[1+c.Required], open[len(open)-1] = true, true
+		default:
+			open[len(open)-1] = true
 		}
 	}
-	return false
+	return open
 }

@@ -87,7 +87,10 @@ func writeGiven(w *strictjson.Writer, key string, v strictjson.Value) {
 }
 
 // Pointer returns the place of v in the stored form, or "" if it has none.
-func (s *Snapshot) Pointer(v strictjson.Value) string { return string(s.AppendPointer(nil, v)) }
+func (s *Snapshot) Pointer(v strictjson.Value) string {
+	var buffer [128]byte
+	return string(s.AppendPointer(buffer[:0], v))
+}
 
 // AppendPointer appends what Pointer returns.
 func (s *Snapshot) AppendPointer(dst []byte, v strictjson.Value) []byte {
