@@ -46,6 +46,8 @@ func dispatch(op string, request strictjson.Value, env Env) ([]byte, error) {
 		return callDiff(request)
 	case "hosts":
 		return callHosts(request)
+	case "draft":
+		return callDraft(request)
 	}
 	return nil, refusal.New(refusal.BadRequest, "UNKNOWN_OPERATION", "there is no operation "+suggest.Quote(op)+"; the choices are check, lint, diff, hosts and draft")
 }

@@ -1,0 +1,228 @@
+package draft
+
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// A log holds the arguments of the recorded calls, by tool. Absent ones are none.
+type log map[string][]strictjson.Value
+
+// size returns the canonical size of the arguments.
+func (l log) size() (size int) {
+	for _, calls := range l {
+		for _, call := range calls {
+			size += len(call.Canonical())
+		}
+	}
+	return size
+}
+
+// readLog passes over JSON-RPC messages other than tools/call requests.
+func readLog(calls strictjson.Value, problems *refusal.Problems) log {
+	if !problems.Is(calls, strictjson.Array) {
+		return nil
+	}
+	byTool := log{}
+	for i := range calls.Len() {
+		params := calls.At(i)
+		if params.Get("method").Str() == "tools/call" {
+			params = problems.Require(params, "params")
+		} else if params.Get("method").Exists() || params.Get("jsonrpc").Exists() {
+			continue
+		}
+		if !problems.Is(params, strictjson.Object) {
+			continue
+		}
+		name, arguments := problems.Require(params, "name"), snapshot.Given(params, "arguments")
+		if problems.Is(arguments, strictjson.Object); problems.Is(name, strictjson.String) {
+			byTool[name.Str()] = append(byTool[name.Str()], arguments)
+		}
+	}
+	return byTool
+}
+
+// inputsFromCalls claims the fields that the calls use. If the tool does not
+// take them in every combination, it claims those of one call that it accepts.
+func (t *toolDraft) inputsFromCalls(calls []strictjson.Value) object {
+	root := t.solver.Compile(t.input).Load()
+	members, failure := t.settleCalls(root, calls)
+	if failure == "" {
+		return members
+	}
+	for _, call := range calls {
+		if call.Exists() && t.solver.Judge(root, call).Verdict != schema.Valid {
+			continue
+		}
+		if members, again := t.settleCalls(root, []strictjson.Value{call}); again == "" {
+			t.omit(inputs.name, "only the fields of one call are claimed: "+failure)
+			return members
+		}
+		break
+	}
+	t.omit(inputs.name, failure)
+	return nil
+}
+
+func (t *toolDraft) settleCalls(root *schema.Node, calls []strictjson.Value) (members object, failure string) {
+	var keys []string
+	seen := map[string][]strictjson.Value{}
+	for _, call := range calls {
+		for i := range call.Len() {
+			v := call.At(i)
+			if seen[v.Key()] == nil {
+				keys = append(keys, v.Key())
+			}
+			seen[v.Key()] = append(seen[v.Key()], v)
+		}
+	}
+	slices.Sort(keys)
+	told := len(t.omitted)
+	claims := make([]*claim, len(keys))
+	for i, key := range keys {
+		claims[i] = t.seenClaim(root, key, seen[key], len(seen[key]) == len(calls))
+	}
+	if members, failure = t.settle(inputs, claims); failure == "" {
+		t.report(inputs, claims)
+	} else {
+		t.omitted = t.omitted[:told]
+	}
+	return members, failure
+}
+
+// seenClaim describes the values that the calls sent under a key.
+func (t *toolDraft) seenClaim(root *schema.Node, key string, values []strictjson.Value, always bool) *claim {
+	name, field := inputs.name+" "+suggest.Quote(key), t.fieldSchema(root, key)
+	if m := t.outlineOf(root).byStep[shape.Step{Key: key}]; m != nil {
+		if field.AcceptsAll() {
+			field = t.schemaOf(m)
+		}
+		if m.required && !always {
+			t.omit(name, "some calls lack it, but the tool requires it, so it is claimed as always sent")
+			always = true
+		}
+	}
+	var accepted []strictjson.Value
+	for _, v := range values {
+		if t.solver.Judge(field, v).Verdict != schema.Invalid {
+			accepted = append(accepted, v)
+		}
+	}
+	if len(accepted) < len(values) && (accepted != nil || kindsOf(values)&^field.Possible == 0) {
+		t.omit(name, "the tool rejects recorded values, which are not claimed")
+	}
+	c := &claim{key: key}
+	if text := t.listedClaim(field, accepted); text != "" {
+		c.wordings = append(c.wordings, wording{always: always, text: fixed(text)})
+	}
+	if accepted == nil {
+		accepted = values
+	}
+	kinds := kindsOf(accepted)
+	c.wordings = append(c.wordings, wording{always: always, text: fixed(typeClaim(kinds))})
+	if len(kinds.Names()) > 1 {
+		// A list of types is a schema, which claims every value of them.
+		narrowed := t.solver.New(schema.Rules{Excluded: schema.Anything &^ kinds, All: []*schema.Node{field}})
+		c.wordings = append(append(c.wordings, t.schemaWordings(narrowed, always)...), typeWording(kinds, always))
+	}
+	return c
+}
+
+func kindsOf(values []strictjson.Value) (kinds schema.Types) {
+	for _, v := range values {
+		kinds |= schema.KindOf(v)
+	}
+	if kinds&schema.Fraction != 0 {
+		return kinds | schema.Number
+	}
+	return kinds
+}
+
+// listedClaim claims the values themselves, or the elements of arrays, if the
+// tool's own enums list them all. Nothing else from a call is ever copied.
+func (t *toolDraft) listedClaim(field *schema.Node, values []strictjson.Value) string {
+	var keywords object
+	if listed := t.listed(field, values); listed != nil {
+		keywords.addEnum(listed)
+		return keywords.String()
+	}
+	each := t.outlineOf(field).byStep[shape.Step{Each: true}]
+	if each == nil || kindsOf(values) != schema.Array {
+		return ""
+	}
+	var elements []strictjson.Value
+	for _, v := range values {
+		for i := range v.Len() {
+			elements = append(elements, v.At(i))
+		}
+	}
+	listed := t.listed(t.schemaOf(each), elements)
+	if listed == nil {
+		return ""
+	}
+	// The tool's own rules supply the counts, which the calls met.
+	items := t.solver.New(schema.Rules{
+		Excluded: schema.Anything &^ schema.Array,
+		Array:    t.arrayRules(field, t.solver.Listing(listed...)),
+	})
+	text, _ := t.spell(items, exact)
+	return text
+}
+
+// arrayRules returns a field's limits on the elements of an array, around other items.
+func (t *toolDraft) arrayRules(field, items *schema.Node) *schema.ArrayRules {
+	rules := &schema.ArrayRules{Size: schema.AnySize, Items: items}
+	for _, part := range t.alternatives(field) {
+		if part.Array != nil {
+			rules.Size, rules.Unique = rules.Size.Meet(part.Array.Size), rules.Unique || part.Array.Unique
+		}
+	}
+	return rules
+}
+
+// alternatives returns n with its conjuncts and the branches of its unions.
+func (t *toolDraft) alternatives(n *schema.Node) []*schema.Node {
+	var parts schema.NodeSet
+	parts.Add(n)
+	for i := 0; i < len(parts.List) && t.budget.Spend(1); i++ {
+		for _, conjunct := range parts.List[i].All {
+			parts.Add(conjunct)
+		}
+		for _, union := range parts.List[i].Unions {
+			for _, branch := range union.Branches {
+				parts.Add(branch)
+			}
+		}
+	}
+	return parts.List
+}
+
+// listed returns the distinct values, in the tool's order, if n's enums list
+// them all. Null needs no listing beside an enum.
+func (t *toolDraft) listed(n *schema.Node, values []strictjson.Value) (listed []strictjson.Value) {
+	unlisted := map[string]strictjson.Value{}
+	for _, v := range values {
+		unlisted[v.Canonical()] = v
+	}
+	for _, part := range t.alternatives(n) {
+		for i := 0; part.Enum != nil && i < len(part.Enum.Values) && t.budget.Spend(2); i++ {
+			if text := part.Enum.Values[i].Canonical(); unlisted[text].Exists() {
+				listed = append(listed, part.Enum.Values[i])
+				delete(unlisted, text)
+			}
+		}
+	}
+	if null := unlisted["null"]; len(unlisted) == 1 && null.Exists() && listed != nil {
+		return append(listed, null)
+	}
+	if len(unlisted) > 0 {
+		return nil
+	}
+	return listed
+}

@@ -1,0 +1,134 @@
+package draft
+
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/fit"
+	"github.com/preflight/preflight/core/internal/suggest"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// A side is the arguments or the results of a tool.
+type side struct{ name, always, sometimes, whole string }
+
+var (
+	inputs  = side{"input", "provided_input_fields", "optional_input_fields", "provided_input_schema"}
+	outputs = side{"output", "required_output_paths", "optional_output_paths", "accepted_output_schema"}
+)
+
+// A claim is something to say about a field, a path or a whole value. It holds
+// its wordings, the strongest first, and gives one up whenever it does not pass.
+type claim struct {
+	key      string
+	whole    bool // it concerns the whole value, and has no key
+	wordings []wording
+	text     string // of the first wording, once it is needed
+	failure  string // why the last wording to be given up did not pass
+}
+
+type wording struct {
+	always bool
+	weaker string        // what this wording loses, if the user should be told
+	text   func() string // empty if it cannot be written
+}
+
+func fixed(text string) func() string { return func() string { return text } }
+
+// alive reports whether a wording is left, and sets its text.
+func (c *claim) alive() bool {
+	for c.text == "" && len(c.wordings) > 0 {
+		if c.text = c.wordings[0].text(); c.text == "" {
+			c.giveUp("a part of the schema cannot be read, or the work budget ran out")
+		}
+	}
+	return c.text != ""
+}
+
+func (c *claim) giveUp(reason string) {
+	c.wordings, c.text, c.failure = c.wordings[1:], "", reason
+}
+
+// members writes the living claims as members of a tool's requirement.
+func (s side) members(claims []*claim) (o object) {
+	var always, sometimes object
+	for _, c := range claims {
+		switch {
+		case !c.alive():
+		case c.whole:
+			o.add(s.whole, c.text)
+		case c.wordings[0].always:
+			always.add(c.key, c.text)
+		default:
+			sometimes.add(c.key, c.text)
+		}
+	}
+	slices.Sort(always)
+	slices.Sort(sometimes)
+	// Without any input member, a new required field would go unnoticed.
+	if always != nil || s == inputs && sometimes == nil && (len(claims) == 0 || !claims[0].whole) {
+		o.add(s.always, always.String())
+	}
+	o.addObject(s.sometimes, sometimes)
+	return o
+}
+
+// check runs the real checks on some members of a tool's requirement.
+func (t *toolDraft) check(s side, members object) []finding.Finding {
+	entry, err := strictjson.ParseString(members.String())
+	if err != nil {
+		return []finding.Finding{{Result: finding.Unsupported, Reason: err.Error()}}
+	}
+	session := fit.NewSession(t.budget)
+	defer session.Release()
+	always, sometimes, whole := entry.Get(s.always), entry.Get(s.sometimes), entry.Get(s.whole)
+	if s == outputs {
+		return session.CheckOutputs(nil, t.name, t.output, fit.Outputs{Required: always, Optional: sometimes, Accepted: whole})
+	}
+	return session.CheckInputs(nil, t.name, t.input,
+		fit.Inputs{Provided: always, Optional: sometimes, Schema: whole, Examples: entry.Get("example_calls")})
+}
+
+// settle weakens claims until each passes. It returns the members that state
+// them, and why they do not pass together, if that is so.
+func (t *toolDraft) settle(s side, claims []*claim) (members object, failure string) {
+	check, byCheck := "tool:"+t.name+":"+s.name, make(map[string]*claim, len(claims))
+	for _, c := range claims {
+		if c.whole {
+			byCheck[check] = c
+		} else {
+			byCheck[check+":"+c.key] = c
+		}
+	}
+	for changed := true; changed; {
+		if changed, failure, members = false, "", s.members(claims); members == nil {
+			break
+		}
+		for _, f := range t.check(s, members) {
+			switch c := byCheck[f.CheckID]; {
+			case f.Result == finding.Pass:
+			case c != nil:
+				c.giveUp(f.Reason)
+				changed = true
+			case failure == "":
+				failure = f.Reason
+			}
+		}
+	}
+	return members, failure
+}
+
+// report tells the user of the settled claims that were lost or weakened.
+func (t *toolDraft) report(s side, claims []*claim) {
+	for _, c := range claims {
+		name := s.name
+		if !c.whole {
+			name += " " + suggest.Quote(c.key)
+		}
+		if !c.alive() {
+			t.omit(name, c.failure)
+		} else if weaker := c.wordings[0].weaker; weaker != "" {
+			t.omit(name, weaker+": "+c.failure)
+		}
+	}
+}

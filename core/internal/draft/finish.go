@@ -1,0 +1,66 @@
+package draft
+
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/evaluate"
+	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/report"
+	"github.com/preflight/preflight/core/internal/requirements"
+	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// finish checks the whole draft as its user will, and drops the tools that fail
+// whatever is claimed of them, such as two of one name.
+func (d *drafter) finish(s *snapshot.Snapshot, entries []string) (*Result, error) {
+	for len(entries) > 0 {
+		text := `{"schema_version":"` + requirements.VersionPrefix + `1.0","required_tools":` + array(entries) + "}"
+		passing, err := d.passing(s, text, entries)
+		if err != nil {
+			return nil, err
+		}
+		if len(passing) == len(entries) {
+			return &Result{Requirements: []byte(text), Omitted: d.omitted}, nil
+		}
+		entries = passing
+	}
+	why := "there are no tools"
+	if last := len(d.omitted) - 1; last >= 0 {
+		why = suggest.Quote(d.omitted[last].Tool) + " is left out because " + d.omitted[last].Reason
+	}
+	return nil, refusal.New(refusal.Unprocessable, "NOTHING_TO_DRAFT", "there is nothing to draft: "+why)
+}
+
+// passing returns the entries that pass when text, which holds them all, is checked.
+func (d *drafter) passing(s *snapshot.Snapshot, text string, entries []string) (passing []string, err error) {
+	tooLarge := refusal.New(refusal.Unprocessable, "DRAFT_TOO_LARGE", "the draft is too large for one check; name fewer tools")
+	document, err := strictjson.ParseString(text)
+	if err != nil {
+		return nil, tooLarge
+	}
+	problems := refusal.Problems{Root: document}
+	drafted := requirements.Read(&problems, document)
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+	_, snapshotSize := s.Digest()
+	digest, size := drafted.Digest()
+	e := evaluate.Run(s, drafted, 0, budget.ForRequest(snapshotSize+size))
+	defer e.Release()
+	if report.Build(e, report.Heading{RequirementsDigest: digest}).Verdict == report.SystemError {
+		return nil, tooLarge
+	}
+	for i, entry := range entries {
+		section := e.Section(i + 1)
+		if at := slices.IndexFunc(section, func(f finding.Finding) bool { return f.Result != finding.Pass }); at >= 0 {
+			d.omitted = append(d.omitted, Omission{Tool: drafted.Tools[i].Name, Reason: section[at].Reason})
+		} else {
+			passing = append(passing, entry)
+		}
+	}
+	return passing, nil
+}
