@@ -19,6 +19,8 @@ type Place struct {
 	// Before and After are the text of the line on each side of the position, cut
 	// short if it is long. For a JSON value, After is that value folded onto one line.
 	Before, After string
+	// Pointer is the JSON Pointer that was located, if any.
+	Pointer string
 }
 
 // String spells p as compilers do.
@@ -35,6 +37,12 @@ func (d *Document) Whole() Place { return Place{File: d.Name, Virtual: d.virtual
 // Locate returns the place of the value at a JSON Pointer from Root, or of the
 // nearest ancestor that exists. A member's place is that of its key.
 func (d *Document) Locate(pointer string) Place {
+	place := d.nearest(pointer)
+	place.Pointer = pointer
+	return place
+}
+
+func (d *Document) nearest(pointer string) Place {
 	v := d.Root.Find(pointer)
 	for !v.Exists() {
 		pointer = pointer[:max(strings.LastIndexByte(pointer, '/'), 0)]
@@ -138,7 +146,7 @@ func (d *Document) place(offset, line, column int) Place {
 	if end := strings.IndexAny(after, "\r\n"); end >= 0 {
 		after = after[:end]
 	}
-	return Place{d.Name, d.virtual, line, column, before, after}
+	return Place{File: d.Name, Virtual: d.virtual, Line: line, Column: column, Before: before, After: after}
 }
 
 // runeStart moves offset back to the start of a character, or to the end of text.

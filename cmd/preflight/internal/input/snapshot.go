@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/core"
+	"github.com/preflight/preflight/core/strictjson"
 )
 
 // A Snapshot is a document that the core has read as a listing of tools.
@@ -21,5 +22,13 @@ func (s Snapshot) Evidence(pointer string) Place {
 	if strings.HasPrefix(pointer, "/tools/") && strings.Count(pointer, "/") == 2 {
 		pointer += "/name" // says more about a whole tool than its first member would
 	}
-	return s.Locate(s.Listing.Locate(pointer).PointerFrom(s.Root))
+	v := s.Listing.Locate(pointer)
+	if v.Kind() < strictjson.Array && v.Parent().Kind() == strictjson.Array && v.Parent().Key() != "" {
+		v = v.Parent() // "required": ["id"] says more than "id"
+	}
+	place := s.Locate(v.PointerFrom(s.Root))
+	if pointer == "/tools" {
+		place.After = "" // the first tool has nothing to do with it
+	}
+	return place
 }

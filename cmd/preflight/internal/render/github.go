@@ -15,7 +15,7 @@ func (p page) github(v *view.View) {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	for i := range v.Suites {
 		s := &v.Suites[i]
-		for _, e := range s.Entries() {
+		for _, e := range s.Entries(p.Verbose) {
 			f := e[0]
 			if f.Level < view.Notice {
 				break

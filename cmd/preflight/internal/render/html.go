@@ -82,7 +82,7 @@ func (p htmlPage) suite(s *view.Suite) {
 	for _, note := range s.Notes {
 		p.tag("<p>%s</p>", note)
 	}
-	full, tiers := arrange(s)
+	full, tiers := p.arrange(s)
 	for _, e := range full {
 		p.entry(e)
 	}

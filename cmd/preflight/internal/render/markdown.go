@@ -65,7 +65,7 @@ func (c *comment) suite(s *view.Suite) {
 	for _, note := range s.Notes {
 		c.add(prose(note) + "\n\n")
 	}
-	full, tiers := arrange(s)
+	full, tiers := c.arrange(s)
 	for _, e := range full {
 		c.add(c.entry(e, named(s)))
 	}

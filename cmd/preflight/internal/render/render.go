@@ -66,9 +66,9 @@ type tier struct {
 }
 
 // arrange splits a suite into the entries that are shown in full and the tiers that get a line each.
-func arrange(s *view.Suite) (full []view.Entry, tiers []tier) {
+func (o Options) arrange(s *view.Suite) (full []view.Entry, tiers []tier) {
 	tiers = []tier{{heading: "Notices", level: view.Notice}, {heading: "Compatible", level: view.Harmless}, {heading: "Passed", level: view.Passed}}
-	for _, e := range s.Entries() {
+	for _, e := range s.Entries(o.Verbose) {
 		if i := slices.IndexFunc(tiers, func(t tier) bool { return t.level == e[0].Level }); i >= 0 {
 			tiers[i].entries, tiers[i].count = append(tiers[i].entries, e), tiers[i].count+len(e)
 		} else {

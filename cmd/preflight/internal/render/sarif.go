@@ -24,7 +24,7 @@ func (p page) sarif(v *view.View) error {
 		s := &v.Suites[i]
 		for j := range s.Findings {
 			f := &s.Findings[j]
-			if f.Level < view.Notice {
+			if f.Level < view.Notice || f.FollowOn && !p.Verbose {
 				continue
 			}
 			id := Clean(cmp.Or(f.Code, f.Label))

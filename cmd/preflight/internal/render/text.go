@@ -77,7 +77,7 @@ func (p textPage) suite(s *view.Suite) (wrote bool) {
 		paragraph()
 		p.verdict(s.Level, s.Verdict, s.Headline)
 	}
-	full, tiers := arrange(s)
+	full, tiers := p.arrange(s)
 	for _, e := range full {
 		paragraph()
 		p.entry(e, named(s))

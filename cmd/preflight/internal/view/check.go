@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/cmd/preflight/internal/input"
@@ -58,12 +59,12 @@ func checkSuite(snapshot, previous input.Snapshot, w Workflow) Suite {
 	for i := range report.Checks {
 		s.Findings = append(s.Findings, checkFinding(&report.Checks[i], snapshot, w.Requirements))
 	}
+	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return a.lineIn(s.Name) - b.lineIn(s.Name) })
 	if w.Result.Receipt != nil {
 		addReceipt(&s, w.Result.Receipt, snapshot, previous)
 	}
 	for _, warning := range report.Warnings {
 		f := Finding{Level: Warning, Label: "warning", Code: warning.Code, Name: warning.CheckID, Message: warning.Reason}
-		f.Cause = strings.Join([]string{f.Label, f.Code, f.Name}, "\x00")
 		f.at(snapshot.Evidence(warning.EvidencePath), "the server")
 		f.say("fix", warning.Hint)
 		s.Findings = append(s.Findings, f)
@@ -91,9 +92,8 @@ func checkFinding(c *core.Finding, snapshot input.Snapshot, requirements *input.
 	if c.Result == "FAIL" {
 		f.Label = "error"
 	}
-	if c.Result == "NOT_RUN" {
-		// A missing tool or schema stops many checks for one reason.
-		f.Cause = strings.Join([]string{f.Label, c.Code, c.Reason}, "\x00")
+	if c.Code == "PREREQUISITE_NOT_MET" {
+		f.Cause, f.FollowOn = c.Reason, true
 	}
 	if c.RequirementPath != "" {
 		f.at(requirements.Locate(c.RequirementPath), "the workflow")
@@ -101,8 +101,9 @@ func checkFinding(c *core.Finding, snapshot input.Snapshot, requirements *input.
 	f.at(snapshot.Evidence(c.EvidencePath), "the server")
 	if c.Counterexample != nil {
 		f.show("counterexample", string(c.Counterexample.Instance))
-	} else if f.Level == Passed {
-		f.show("observed", string(c.Observed))
+	}
+	if f.Level == Passed && c.Reason == "" && c.Observed != "" {
+		f.Message = "observed " + string(c.Observed)
 	}
 	f.say("fix", c.Hint)
 	f.show("check", c.CheckID)

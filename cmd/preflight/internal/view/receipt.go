@@ -40,7 +40,7 @@ func addReceipt(s *Suite, r *core.Receipt, snapshot, previous input.Snapshot) {
 		if i, found := index[t.CheckID]; found && s.Findings[i].Level > Passed {
 			f := &s.Findings[i]
 			f.Facts = slices.Concat([]Fact{{Name: "was", Value: was + " with " + previous.Name}}, causes[t.CheckID], f.Facts)
-		} else if t.Previous != "" {
+		} else if t.Previous != "" && t.Previous != "PASS" {
 			s.Findings = append(s.Findings, Finding{
 				Level: Notice, Label: "notice", Code: "CHECK_CHANGED", Name: t.CheckID + " (changed)", Facts: causes[t.CheckID],
 				Message: t.CheckID + " was " + was + " and is now " + cmp.Or(t.Current, "not checked"),

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/preflight/preflight/cmd/preflight/internal/input"
@@ -30,17 +29,12 @@ func Refused(err *core.Error, locate func(pointer string) input.Place) Refusal {
 	var r Refusal
 	for _, p := range err.Details.Problems {
 		f := Finding{Level: Failed, Label: "error", Code: err.Code, Message: p.Message}
-		if f.at(locate(p.Path), ""); f.Sites != nil {
-			f.show("at", p.Path)
-		}
+		place := locate(p.Path)
+		f.at(place, "")
+		f.show("at", place.Pointer)
 		r = append(r, f)
 	}
-	line := func(f Finding) int {
-		if f.Sites == nil {
-			return 0
-		}
-		return f.Sites[0].Line
-	}
-	slices.SortStableFunc(r, func(a, b Finding) int { return cmp.Compare(line(a), line(b)) })
+	file := locate(err.Details.Problems[0].Path).File
+	slices.SortStableFunc(r, func(a, b Finding) int { return a.lineIn(file) - b.lineIn(file) })
 	return r
 }

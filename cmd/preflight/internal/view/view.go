@@ -74,6 +74,8 @@ type Finding struct {
 	Facts   []Fact
 	// Findings with one non-empty Cause make one entry for people.
 	Cause string
+	// FollowOn marks a finding that only follows from another. It is shown on request.
+	FollowOn bool
 }
 
 // A Site is a place with its part in the finding.
@@ -94,6 +96,14 @@ func (f *Finding) Title() string {
 		return f.Message
 	}
 	return f.Tool + ": " + f.Message
+}
+
+// lineIn returns the line of f's first site if that is in file, and otherwise 0.
+func (f *Finding) lineIn(file string) int {
+	if len(f.Sites) == 0 || f.Sites[0].File != file {
+		return 0
+	}
+	return f.Sites[0].Line
 }
 
 func (f *Finding) at(place input.Place, role string) {
@@ -118,11 +128,14 @@ func (f *Finding) show(name, literal string) {
 type Entry []*Finding
 
 // Entries groups the suite's findings by cause, the gravest first.
-func (s *Suite) Entries() []Entry {
+func (s *Suite) Entries(followOns bool) []Entry {
 	var entries []Entry
 	index := map[string]int{}
 	for i := range s.Findings {
 		f := &s.Findings[i]
+		if f.FollowOn && !followOns {
+			continue
+		}
 		if at, seen := index[f.Cause]; seen && f.Cause != "" {
 			entries[at] = append(entries[at], f)
 			continue
