@@ -7,9 +7,23 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 )
 
-const modulePackage = "github.com/preflight/preflight/wasm/module"
+const (
+	modulePackage = "github.com/preflight/preflight/wasm/module"
+	corePackage   = "github.com/preflight/preflight/core"
+)
+
+// flags turn off inlining in the core, where it costs a tenth of the module's size,
+// but for the packages with tight loops. The last pattern that matches counts.
+var flags = []string{
+	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+	"-gcflags=" + corePackage + "/...=-l",
+	"-gcflags=" + corePackage + "/strictjson=",
+	"-gcflags=" + corePackage + "/internal/sha256=",
+	"-gcflags=" + corePackage + "/internal/diff=",
+}
 
 // Module writes the module to path. It needs the go command, and a working
 // directory inside the repository.
@@ -19,8 +33,7 @@ func build(ctx context.Context, pkg, path string) error {
 	// The linker's output has a name of its own, so path never holds half a job.
 	linked := path + ".linked"
 	defer os.Remove(linked)
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid=", "-o", linked, pkg)
+	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{"build", "-o", linked}, flags, []string{pkg})...)
 	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
 	if log, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, log)
