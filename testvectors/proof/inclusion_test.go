@@ -130,6 +130,10 @@ func TestNarrowingsInRealSchemasAreFound(t *testing.T) {
 		}
 		c := s.within(schema, oracle.Respell(r, plant.Schema))
 		o := answered(c)
+		if c.Code == "SCHEMA_MALFORMED" && oracle.WellFormed(schema) != nil {
+			y.note("more undecided, in a schema that breaks its metaschema")
+			return
+		}
 		switch c.Result {
 		case pass:
 			o = o.refutedBy(plant.Witness)
