@@ -1,14 +1,15 @@
 package oracle
 
 import (
+	"hash/maphash"
 	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
 )
 
-// Pool yields n values that schema is likely to accept, drawn towards the edges
-// of that schema and of the others. They are guesses: validate them.
+// Pool yields up to n different values that schema is likely to accept, drawn towards
+// the edges of that schema and of the others. They are guesses: validate them.
 func Pool(r *rand.Rand, n int, schema any, others ...any) iter.Seq[any] {
 	return sampler{r: r}.values(n, schema, others)
 }
@@ -20,8 +21,9 @@ func DeclaredPool(r *rand.Rand, n int, schema any, others ...any) iter.Seq[any] 
 }
 
 const (
-	maxGuides = 24 // schemas considered at one place, so that recursion ends
-	fullDepth = 4  // below it, values get only what they must have
+	maxGuides  = 24 // schemas considered at one place, so that recursion ends
+	maxRepeats = 50 // in a row, after which there is probably nothing new to find
+	fullDepth  = 4  // below it, values get only what they must have
 	// The validator's work on a recursive schema can multiply with each level of the value.
 	recursiveDepth = 4
 )
@@ -48,16 +50,39 @@ func (s sampler) values(n int, schema any, others []any) iter.Seq[any] {
 		s.lastDepth = recursiveDepth
 	}
 	return func(yield func(any) bool) {
-		for range n {
+		seen, repeats := map[uint64]bool{}, 0
+		for i := 0; i < n && repeats < maxRepeats; i++ {
 			here := s.add(make(guides, 0, 8), guide{root: schema, wanted: true}, schema)
 			for _, other := range others {
 				here = s.add(here, guide{root: other}, other)
 			}
-			if !yield(s.value(here, 0)) {
+			value := s.value(here, 0)
+			if sum := hash(value); seen[sum] {
+				repeats++
+			} else if seen[sum], repeats = true, 0; !yield(value) {
 				return
 			}
 		}
 	}
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func hash(value any) uint64 {
+	var sum uint64
+	switch value := value.(type) {
+	case Object:
+		for key, member := range value {
+			sum += maphash.Comparable(hashSeed, [2]uint64{maphash.String(hashSeed, key), hash(member)})
+		}
+		return sum
+	case []any:
+		for _, item := range value {
+			sum = maphash.Comparable(hashSeed, [2]uint64{sum, hash(item)})
+		}
+		return sum + 1
+	}
+	return maphash.Comparable(hashSeed, value)
 }
 
 // add appends a schema found in parent, and a random choice of what it applies in place.

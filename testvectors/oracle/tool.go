@@ -156,8 +156,8 @@ func Tolerant(schema any) any {
 	})
 }
 
-// RandomArguments returns a schema for objects that may use any keyword. It
-// declares every one of its fields at the root.
+// RandomArguments returns a schema for objects that may use any keyword, and the
+// fields that it is about. Now and then only its branches declare a field, or nothing does.
 func RandomArguments(r *rand.Rand) (schema Object, fields []string) {
 	g := generator{r: r}
 	schema, fields = g.restrictions("object", 1), someKeys[:3]
@@ -181,5 +181,44 @@ func RandomArguments(r *rand.Rand) (schema Object, fields []string) {
 	case roll < 62:
 		schema["not"] = condition()
 	}
+	if Chance(r, 35) {
+		delete(properties, Pick(r, fields...))
+	}
 	return schema, fields
+}
+
+// Understood returns a schema for the calls that a schema from RandomArguments accepts,
+// and in which a branch that accepts the call declares each of the fields that is present.
+func Understood(schema any, fields []string) Object {
+	declared := Object{}
+	for _, field := range fields {
+		declared[field] = declaring(schema, field)
+	}
+	return Object{"allOf": []any{schema, Object{"dependentSchemas": declared}}}
+}
+
+// declaring returns a schema for the values, of those that schema accepts, in which it declares a key.
+func declaring(schema any, key string) any {
+	node := AsObject(schema)
+	covers := func(keyword string) bool { return Has(node, keyword) && node[keyword] != false }
+	if Has(AsObject(node["properties"]), key) || slices.Contains(AsArray(node["required"]), any(key)) ||
+		slices.ContainsFunc(Keys(node["patternProperties"]), func(source string) bool { return matches(source, key) }) ||
+		covers("additionalProperties") || covers("unevaluatedProperties") {
+		return true
+	}
+	ways := []any{false}
+	when := func(condition, branch any) {
+		ways = append(ways, Object{"allOf": []any{condition, declaring(branch, key)}})
+	}
+	for _, branch := range slices.Concat(AsArray(node["allOf"]), AsArray(node["anyOf"]), AsArray(node["oneOf"])) {
+		when(branch, branch)
+	}
+	if condition, ok := node["if"]; ok {
+		when(condition, node["then"])
+		when(Object{"not": condition}, node["else"])
+	}
+	for _, trigger := range Keys(node["dependentSchemas"]) {
+		when(Object{"required": []any{trigger}}, AsObject(node["dependentSchemas"])[trigger])
+	}
+	return Object{"anyOf": ways}
 }

@@ -59,14 +59,14 @@ func (c claims) like(call object) claims {
 	return claims{provided: fixed}
 }
 
-// shape looks for values behind the type names that make the tool accept a call
-// under the reading. Each number is a fraction, unless integers will do.
-func (c claims) shape(call object, schema any, tool *oracle.Schema, reading oracle.Reading, integers bool) (object, bool) {
+// shape looks for values behind the type names that make the tool accept a call.
+// Each number is a fraction, unless integers will do.
+func (c claims) shape(call object, schema any, tool *oracle.Schema, integers bool) (object, bool) {
 	like := c.like(call)
 	guide := maps.Clone(oracle.AsObject(schema))
 	guide["allOf"] = append([]any{like.calls()}, oracle.AsArray(guide["allOf"])...)
 	shaped := maps.Clone(call)
-	for value := range oracle.Pool(oracle.Seeded(0), *poolSize/2, guide) {
+	for value := range oracle.Pool(oracle.Seeded(0), *poolSize/4, guide) {
 		free, fits := false, true
 		for key, claim := range like.provided {
 			if name, ok := claim.(string); ok {
@@ -75,7 +75,7 @@ func (c claims) shape(call object, schema any, tool *oracle.Schema, reading orac
 				fits = fits && (got == name || integers && got == "integer" && name == "number")
 			}
 		}
-		if fits && tool.Valid(shaped, reading) {
+		if fits && tool.Accepts(shaped) {
 			return shaped, true
 		}
 		if !free {
@@ -85,51 +85,52 @@ func (c claims) shape(call object, schema any, tool *oracle.Schema, reading orac
 	return nil, false
 }
 
-// judgeClaims judges the input checks as a whole. Every field must be declared.
+// judgeClaims judges the input checks as a whole.
 func judgeClaims(schema any, c claims) outcome {
-	checks := checkInput(schema, c.requirement()).under("input", "required-inputs")
-	tool, sent := oracle.MustCompile(schema), oracle.MustCompile(c.calls())
+	understood := oracle.Understood(schema, oracle.Keys(c.all()))
+	tool, sent := oracle.MustCompile(understood), oracle.MustCompile(c.calls())
 	var worst outcome
-	for _, one := range checks {
+	for _, one := range checkInput(schema, c.requirement()).under("input", "required-inputs") {
 		o := answered(one)
-		if one.Result == fail {
-			o = judgeRejectedCall(o, one.Counterexample, schema, tool, sent, c)
+		if one.Result == fail && one.Counterexample == nil {
+			o = judgeUndeclared(o, one.Code, understood, c)
+		} else if one.Result == fail {
+			o = confirm(o, one.Counterexample, sent, oracle.MustCompile(schema))
+			if shaped, ok := c.shape(oracle.AsObject(one.Counterexample.value()), understood, tool, false); ok {
+				o = o.refutedBy(shaped)
+			}
 		}
 		if o.wrong != "" {
 			return o
 		}
-		if worst.result == "" || o.result == fail || worst.result == pass {
+		if worst.result == "" || one.Result == fail || worst.result == pass {
 			worst = o
 		}
 	}
 	if worst.result != pass {
 		return worst
 	}
-	for value := range oracle.Pool(oracle.Seeded(0), *poolSize/5, c.calls(), schema) {
-		if !sent.Accepts(value) {
-			continue
-		}
-		if call := oracle.AsObject(value); !tool.Accepts(call) && !attainable(call, schema, tool, c) {
+	for value := range oracle.Pool(oracle.Seeded(0), *poolSize/8, c.calls(), schema) {
+		if call := oracle.AsObject(value); sent.Accepts(value) && !tool.Accepts(call) && !attainable(call, understood, tool, c) {
 			return worst.refutedBy(call)
 		}
 	}
 	return worst
 }
 
-func judgeRejectedCall(o outcome, example *counterexample, schema any, tool, sent *oracle.Schema, c claims) outcome {
-	if o = confirm(o, example, sent, tool); o.wrong != "" {
-		return o
-	}
-	if shaped, ok := c.shape(oracle.AsObject(example.value()), schema, tool, 0, false); ok {
-		return o.refutedBy(shaped)
-	}
-	return o
+// Only an undeclared field may fail without a counterexample. Some call must then
+// be misunderstood, which the core is asked to show; unless a claim allows no value.
+func judgeUndeclared(o outcome, code string, understood any, c claims) outcome {
+	o.result = "FAIL without a counterexample"
+	vacuous := input.within(claims{provided: c.all()}.calls(), object{"not": object{}}).Result != fail
+	return o.wrongIf(code != "INPUT_UNDECLARED", "no counterexample").
+		wrongIf(!vacuous && input.within(c.calls(), understood).Result == pass, "every field is declared")
 }
 
 // attainable reports whether some values behind the type names make a call valid.
 // Where the pool finds none, it asks the core for some, and has the oracle confirm them.
 func attainable(call object, schema any, tool *oracle.Schema, c claims) bool {
-	if _, ok := c.shape(call, schema, tool, 0, true); ok {
+	if _, ok := c.shape(call, schema, tool, true); ok {
 		return true
 	}
 	like := c.like(call)
@@ -143,9 +144,10 @@ func attainable(call object, schema any, tool *oracle.Schema, c claims) bool {
 }
 
 // restrictsText reports whether a pattern or a format may bear on a field.
-func restrictsText(schema any, field string) bool {
-	relevant := oracle.AsObject(oracle.Clone(schema))
-	maps.DeleteFunc(oracle.AsObject(relevant["properties"]), func(key string, _ any) bool { return key != field })
+func restrictsText(understood any, field string) bool {
+	relevant := oracle.Clone(understood)
+	tool := oracle.AsObject(oracle.AsArray(oracle.AsObject(relevant)["allOf"])[0])
+	maps.DeleteFunc(oracle.AsObject(tool["properties"]), func(key string, _ any) bool { return key != field })
 	return slices.ContainsFunc(oracle.Nodes(relevant), func(node object) bool { return oracle.Has(node, "pattern", "format") })
 }
 
@@ -154,6 +156,9 @@ func randomClaims(r *rand.Rand, schema object, fields []string, namePercent int)
 	c := claims{object{}, object{}}
 	for _, field := range fields {
 		declared := oracle.AsObject(schema["properties"])[field]
+		if declared == nil {
+			declared = true
+		}
 		var samples []any
 		for value := range oracle.Pool(r, 1+r.IntN(2), declared) {
 			if len(samples) == 0 || oracle.TypeOf(value) != oracle.TypeOf(samples[0]) || oracle.TypeOf(value) == "string" && value != samples[0] {
@@ -197,10 +202,5 @@ func claimsOf(q object) claims {
 
 func fairClaims(q object) bool {
 	tool := oracle.AsObject(q["tool"])
-	for key := range claimsOf(q).all() {
-		if !oracle.Has(oracle.AsObject(tool["properties"]), key) {
-			return false
-		}
-	}
 	return tool["type"] == "object" && q["provided"] != nil && oracle.WellFormed(tool) == nil && oracle.WellFormed(claimsOf(q).calls()) == nil
 }

@@ -121,11 +121,7 @@ func tryOutputs(y *tally, r *rand.Rand, place string, schema any) {
 	p := newProducer(schema, oracle.Pool(r, 60, schema))
 	answer := checkOutput(schema, object{"required_output_paths": paths})
 	for path, claim := range paths {
-		c, suits := answer.check("output:"+path), reader(path, claim, true)
-		o := p.judgePath(c, suits)
-		if c.Result == fail && c.Counterexample == nil {
-			o = o.wrongIf(!slices.ContainsFunc(p.results, oracle.MustCompile(suits).Rejects), "nothing shows the failure")
-		}
-		y.addAt(place, o)
+		c := answer.check("output:" + path)
+		y.addAt(place, p.judgePath(c, reader(path, claim, true)).wrongIf(c.Result == fail && c.Counterexample == nil, "no counterexample"))
 	}
 }

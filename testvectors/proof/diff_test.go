@@ -249,15 +249,18 @@ func fieldIsLost(before, after any) bool {
 	return false
 }
 
-// fairRevision keeps shrinking within the schemas for which Closed and Tolerant hold.
 func fairRevision(q object) bool {
-	return wellFormed("before", "after")(q) && oracle.Has(oracle.AsObject(q["before"]), "properties") && oracle.Has(oracle.AsObject(q["after"]), "properties") &&
-		!slices.ContainsFunc(slices.Concat(oracle.Nodes(q["before"]), oracle.Nodes(q["after"])), func(node object) bool {
-			properties := oracle.AsObject(node["properties"])
-			return !oracle.Has(node, "type", "anyOf", "oneOf", "$ref", "const") ||
-				properties != nil && (len(properties) == 0 || node["type"] != "object") ||
-				node["type"] == "object" && properties == nil && oracle.AsObject(node["additionalProperties"]) == nil ||
-				node["type"] == "array" && !oracle.Has(node, "items") ||
-				slices.ContainsFunc(oracle.AsArray(node["required"]), func(key any) bool { return !oracle.Has(properties, key.(string)) })
-		})
+	return wellFormed("before", "after")(q) && likeRealTools(q["before"]) && likeRealTools(q["after"])
+}
+
+// likeRealTools keeps shrinking within the schemas for which Closed and Tolerant hold.
+func likeRealTools(schema any) bool {
+	return oracle.Has(oracle.AsObject(schema), "properties") && !slices.ContainsFunc(oracle.Nodes(schema), func(node object) bool {
+		properties := oracle.AsObject(node["properties"])
+		return !oracle.Has(node, "type", "anyOf", "oneOf", "$ref", "const") ||
+			properties != nil && (len(properties) == 0 || node["type"] != "object") ||
+			node["type"] == "object" && properties == nil && oracle.AsObject(node["additionalProperties"]) == nil ||
+			node["type"] == "array" && !oracle.Has(node, "items") ||
+			slices.ContainsFunc(oracle.AsArray(node["required"]), func(key any) bool { return !oracle.Has(properties, key.(string)) })
+	})
 }

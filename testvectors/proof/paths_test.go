@@ -74,20 +74,19 @@ func newProducer(schema any, values func(func(any) bool)) producer {
 	return p
 }
 
-// judgePath judges the check of a path, given the schema of the results that suit the workflow.
+// judgePath judges the check of a path: a counterexample must lie outside suits, and
+// without one, every result within.
 func (p producer) judgePath(c check, suits any) outcome {
 	o, workflow := answered(c), oracle.MustCompile(suits)
 	switch {
-	case c.Result == pass:
+	case c.Counterexample != nil:
+		return confirm(o, c.Counterexample, p.Schema, workflow)
+	case c.Result == pass || c.Result == fail:
 		for _, result := range p.results {
 			if p.Escapes(workflow, result) {
 				return o.refutedBy(result)
 			}
 		}
-	case c.Result == fail && c.Counterexample != nil:
-		return confirm(o, c.Counterexample, p.Schema, workflow)
-	case c.Result == fail:
-		o.result = "FAIL without a counterexample, " + c.Code
 	}
 	return o
 }
@@ -103,7 +102,39 @@ func randomPath(r *rand.Rand, schema any) (path string, claim any) {
 }
 
 func fairPath(q object) bool {
-	return oracle.Has(q, "path") && oracle.Has(q, "claim") && wellFormed("result")(q) && oracle.WellFormed(asSchema(q["claim"])) == nil
+	return oracle.Has(q, "path") && oracle.Has(q, "claim") && wellFormed("result")(q) && (q["when"] == nil || wellFormed("when")(q)) &&
+		oracle.WellFormed(asSchema(q["claim"])) == nil
+}
+
+// checkPath checks one path, for one seed in three against a respelling of the schema.
+func checkPath(seed int, q object, member, path string) check {
+	schema, requirement := q["result"], object{member: object{path: q["claim"]}}
+	if seed%3 == 0 {
+		schema = oracle.Respell(oracle.Seeded(seed), schema)
+	}
+	if q["when"] != nil {
+		requirement["output_when"] = q["when"]
+	}
+	return checkOutput(schema, requirement).check("output:" + path)
+}
+
+// pathQuestion draws a path and its claim, and sometimes an output_when about another path.
+func pathQuestion(r *rand.Rand, schema object) (q object, path string) {
+	path, claim := randomPath(r, schema)
+	q = object{"result": schema, "path": path, "claim": claim}
+	if oracle.Chance(r, 25) {
+		other, selector := randomPath(r, schema)
+		q["when"] = reader(other, selector, true)
+	}
+	return q, path
+}
+
+// concerning asks suits only of the results that the question's output_when selects.
+func concerning(q object, suits any) any {
+	if q["when"] == nil {
+		return suits
+	}
+	return object{"if": q["when"], "then": suits}
 }
 
 func TestRandomRequiredPaths(t *testing.T) {
@@ -112,12 +143,11 @@ func TestRandomRequiredPaths(t *testing.T) {
 			y := newTally(t)
 			forEachSeed(func(seed int) {
 				r := oracle.Seeded(seed)
-				schema := generate(r)
-				path, claim := randomPath(r, schema)
-				y.addShrinking(seed, object{"result": schema, "path": path, "claim": claim}, func(q object) outcome {
-					suits := reader(path, q["claim"], true)
-					c := checkOutput(q["result"], object{"required_output_paths": object{path: q["claim"]}}).check("output:" + path)
-					return undescribedIsAnAnswer(newProducer(q["result"], oracle.Pool(oracle.Seeded(0), poolFor(c), q["result"], suits)).judgePath(c, suits))
+				question, path := pathQuestion(r, generate(r))
+				y.addShrinking(seed, question, func(q object) outcome {
+					c, suits := checkPath(seed, q, "required_output_paths", path), concerning(q, reader(path, q["claim"], true))
+					o := newProducer(q["result"], oracle.Pool(oracle.Seeded(0), poolFor(c), q["result"], suits)).judgePath(c, suits)
+					return undescribedIsAnAnswer(o.wrongIf(c.Result == fail && c.Counterexample == nil, "no counterexample"))
 				}, fairPath)
 			})
 			y.finish("paths", 97)
@@ -131,17 +161,18 @@ func TestRandomOptionalPaths(t *testing.T) {
 	y := newTally(t)
 	forEachSeed(func(seed int) {
 		r := oracle.Seeded(seed)
-		schema := oracle.RandomToolSchema(r)
-		path, claim := randomPath(r, schema)
-		y.addShrinking(seed, object{"result": schema, "path": path, "claim": claim}, func(q object) outcome {
-			suits, closed := reader(path, q["claim"], false), oracle.Closed(q["result"])
-			c := checkOutput(q["result"], object{"optional_output_paths": object{path: q["claim"]}}).check("output:" + path)
-			p := newProducer(closed, oracle.Pool(oracle.Seeded(0), poolFor(c), closed, suits))
-			if c.Result == fail && c.Counterexample != nil {
+		question, path := pathQuestion(r, oracle.RandomToolSchema(r))
+		y.addShrinking(seed, question, func(q object) outcome {
+			c, suits, closed := checkPath(seed, q, "optional_output_paths", path), reader(path, q["claim"], false), oracle.Closed(q["result"])
+			switch {
+			case c.Counterexample != nil:
 				suits = object{"allOf": []any{suits, ancestorsFit(path)}}
+			case c.Result == fail: // as undeclared, so no result may have it
+				suits = reader(path, object{"not": object{}}, false)
 			}
-			return undescribedIsAnAnswer(p.judgePath(c, suits))
-		}, fairPath)
+			suits = concerning(q, suits)
+			return undescribedIsAnAnswer(newProducer(closed, oracle.Pool(oracle.Seeded(0), poolFor(c), closed, suits)).judgePath(c, suits))
+		}, func(q object) bool { return fairPath(q) && likeRealTools(q["result"]) })
 	})
 	y.finish("paths", 97)
 }
@@ -158,13 +189,14 @@ func ancestorsFit(path string) any {
 }
 
 func poolFor(c check) int {
-	if c.Result == pass {
+	if c.Counterexample == nil {
 		return *poolSize
 	}
 	return 0
 }
 
-// NOT_RUN is the right answer for a path into a part that the schema does not describe.
+// NOT_RUN is the right answer for a path into a part that the schema does not describe,
+// and when no result meets output_when.
 func undescribedIsAnAnswer(o outcome) outcome {
 	if o.result == "NOT_RUN" {
 		o.cause = ""

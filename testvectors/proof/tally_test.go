@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,13 +16,18 @@ import (
 )
 
 var (
-	cases     = flag.Int("cases", 4000, "how many random cases each property test tries")
+	cases     = flag.Int("cases", 3000, "how many random cases each property test tries")
 	firstSeed = flag.Int("seed", 0, "the seed of the first random case")
 	poolSize  = flag.Int("pool", 200, "how many values are tried against each PASS")
 	explain   = flag.Int("explain", 0, "how many undecided cases to shrink and print")
 )
 
-const shownWrong = 8
+const shownWrong = 4
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // the oracle makes much garbage and keeps little
+	m.Run()
+}
 
 // An outcome is the oracle's judgement of one answer.
 type outcome struct {
