@@ -167,6 +167,9 @@ func TestRandomOptionalPaths(t *testing.T) {
 			switch {
 			case c.Counterexample != nil:
 				suits = object{"allOf": []any{suits, ancestorsFit(path)}}
+				if q["when"] != nil { // it may demand a key that is allowed but not declared
+					closed = q["result"]
+				}
 			case c.Result == fail: // as undeclared, so no result may have it
 				suits = reader(path, object{"not": object{}}, false)
 			}
