@@ -119,17 +119,16 @@ func (t *toolDraft) seenClaim(root *schema.Node, key string, values []strictjson
 	}
 	c := &claim{key: key}
 	if text := t.listedClaim(field, accepted); text != "" {
-		c.wordings = append(c.wordings, wording{always: always, text: fixed(text)})
+		c.wordings = append(c.wordings, wording{always: always, word: fixed(text)})
 	}
 	if accepted == nil {
 		accepted = values
 	}
 	kinds := kindsOf(accepted)
-	c.wordings = append(c.wordings, wording{always: always, text: fixed(typeClaim(kinds))})
+	c.wordings = append(c.wordings, wording{always: always, word: fixed(typeClaim(kinds))})
 	if len(kinds.Names()) > 1 {
 		// A list of types is a schema, which claims every value of them.
-		narrowed := t.solver.New(schema.Rules{Excluded: schema.Anything &^ kinds, All: []*schema.Node{field}})
-		c.wordings = append(append(c.wordings, t.schemaWordings(narrowed, always)...), typeWording(kinds, always))
+		c.wordings = append(append(c.wordings, t.schemaWordings(t.only(kinds, field), always)...), typeWording(kinds, always))
 	}
 	return c
 }
@@ -169,38 +168,20 @@ func (t *toolDraft) listedClaim(field *schema.Node, values []strictjson.Value) s
 	// The tool's own rules supply the counts, which the calls met.
 	items := t.solver.New(schema.Rules{
 		Excluded: schema.Anything &^ schema.Array,
-		Array:    t.arrayRules(field, t.solver.Listing(listed...)),
+		Array:    arrayRules(field, t.solver.Listing(listed...)),
 	})
-	text, _ := t.spell(items, exact)
-	return text
+	return t.spell(items, exact).text
 }
 
 // arrayRules returns a field's limits on the elements of an array, around other items.
-func (t *toolDraft) arrayRules(field, items *schema.Node) *schema.ArrayRules {
+func arrayRules(field, items *schema.Node) *schema.ArrayRules {
 	rules := &schema.ArrayRules{Size: schema.AnySize, Items: items}
-	for _, part := range t.alternatives(field) {
+	for _, part := range shape.View(field) {
 		if part.Array != nil {
 			rules.Size, rules.Unique = rules.Size.Meet(part.Array.Size), rules.Unique || part.Array.Unique
 		}
 	}
 	return rules
-}
-
-// alternatives returns n with its conjuncts and the branches of its unions.
-func (t *toolDraft) alternatives(n *schema.Node) []*schema.Node {
-	var parts schema.NodeSet
-	parts.Add(n)
-	for i := 0; i < len(parts.List) && t.budget.Spend(1); i++ {
-		for _, conjunct := range parts.List[i].All {
-			parts.Add(conjunct)
-		}
-		for _, union := range parts.List[i].Unions {
-			for _, branch := range union.Branches {
-				parts.Add(branch)
-			}
-		}
-	}
-	return parts.List
 }
 
 // listed returns the distinct values, in the tool's order, if n's enums list
@@ -210,7 +191,7 @@ func (t *toolDraft) listed(n *schema.Node, values []strictjson.Value) (listed []
 	for _, v := range values {
 		unlisted[v.Canonical()] = v
 	}
-	for _, part := range t.alternatives(n) {
+	for _, part := range shape.View(n) {
 		for i := 0; part.Enum != nil && i < len(part.Enum.Values) && t.budget.Spend(2); i++ {
 			if text := part.Enum.Values[i].Canonical(); unlisted[text].Exists() {
 				listed = append(listed, part.Enum.Values[i])

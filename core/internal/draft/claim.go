@@ -23,23 +23,27 @@ type claim struct {
 	key      string
 	whole    bool // it concerns the whole value, and has no key
 	wordings []wording
-	text     string // of the first wording, once it is needed
+	spelled         // the first wording, once it is needed
 	failure  string // why the last wording to be given up did not pass
 }
 
 type wording struct {
 	always bool
-	weaker string        // what this wording loses, if the user should be told
-	text   func() string // empty if it cannot be written
+	weaker string // what this wording loses, if the user should be told
+	word   func() spelled
 }
 
-func fixed(text string) func() string { return func() string { return text } }
+func fixed(text string) func() spelled { return func() spelled { return spelled{text: text} } }
 
 // alive reports whether a wording is left, and sets its text.
 func (c *claim) alive() bool {
 	for c.text == "" && len(c.wordings) > 0 {
-		if c.text = c.wordings[0].text(); c.text == "" {
-			c.giveUp("a part of the schema cannot be read, or the work budget ran out")
+		switch c.spelled = c.wordings[0].word(); {
+		case c.text != "":
+		case c.unread != nil:
+			c.giveUp(c.unread.Reason)
+		default:
+			c.giveUp(c.failure)
 		}
 	}
 	return c.text != ""
@@ -125,10 +129,13 @@ func (t *toolDraft) report(s side, claims []*claim) {
 		if !c.whole {
 			name += " " + suggest.Quote(c.key)
 		}
-		if !c.alive() {
+		switch {
+		case !c.alive():
 			t.omit(name, c.failure)
-		} else if weaker := c.wordings[0].weaker; weaker != "" {
-			t.omit(name, weaker+": "+c.failure)
+		case c.unread != nil:
+			t.omit(name, "the values that depend on a part of its schema are not claimed: "+c.unread.Reason)
+		case c.wordings[0].weaker != "":
+			t.omit(name, c.wordings[0].weaker+": "+c.failure)
 		}
 	}
 }

@@ -4,9 +4,8 @@ import (
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/strictjson"
 )
-
-const onlyType = "only its type is claimed"
 
 // inputsFromSchema claims every call that a well-behaved caller can make: field
 // by field if the fields are independent, and otherwise as one schema.
@@ -23,9 +22,10 @@ func (t *toolDraft) inputsFromSchema() object {
 	}
 	// A root that says nothing would make a claim on every object.
 	if !root.AcceptsAll() {
-		whole := &claim{whole: true, wordings: t.schemaWordings(t.objectsOf(root), true)}
+		whole := &claim{whole: true, wordings: t.schemaWordings(t.only(schema.Object, root), true)}
 		if members, _ := t.settle(inputs, []*claim{whole}); whole.alive() {
-			members.add("example_calls", t.examples(root))
+			t.report(inputs, []*claim{whole})
+			members.add("example_calls", t.examples(root, t.compile(whole.text)))
 			return members
 		}
 		failure = whole.failure
@@ -34,12 +34,12 @@ func (t *toolDraft) inputsFromSchema() object {
 	return nil
 }
 
-// objectsOf narrows a root to what arguments can be.
-func (t *toolDraft) objectsOf(root *schema.Node) *schema.Node {
-	if root.Possible == schema.Object {
-		return root
+// only narrows a schema to some kinds.
+func (t *toolDraft) only(kinds schema.Types, n *schema.Node) *schema.Node {
+	if n.Possible&^kinds == 0 {
+		return n
 	}
-	return t.solver.New(schema.Rules{Excluded: schema.Anything &^ schema.Object, All: []*schema.Node{root}})
+	return t.solver.New(schema.Rules{Excluded: schema.Anything &^ kinds, All: []*schema.Node{n}})
 }
 
 // fieldsSayAll reports whether claims on single fields would reach all that a
@@ -52,7 +52,7 @@ func (t *toolDraft) fieldsSayAll(root *schema.Node) bool {
 		}
 	}
 	for _, part := range root.Conjuncts() {
-		if o := part.Object; o != nil && !s.named &&
+		if o := part.Object; o != nil && s.members == nil &&
 			(o.Patterns != nil || o.Additional != nil && !o.Additional.AcceptsAll() && o.Additional.Possible != 0) {
 			return false
 		}
@@ -88,24 +88,32 @@ func (t *toolDraft) fieldSchema(root *schema.Node, key string) *schema.Node {
 
 // schemaWordings claim the values that n accepts and that have only declared keys.
 func (t *toolDraft) schemaWordings(n *schema.Node, always bool) []wording {
-	return []wording{
-		{always: always, text: func() string {
-			text, _ := t.spell(n, closed)
-			return text
-		}},
-		// Closing can let in a value that two branches of a oneOf accept.
-		{always: always, text: func() string {
-			text, _ := t.spell(n, guarded)
-			return text
-		}},
+	var wordings []wording
+	// Closing can let in a value that two branches of a oneOf accept, hence the second.
+	for _, m := range [...]mode{closed, guarded} {
+		wordings = append(wordings, wording{always: always, word: func() spelled {
+			s := t.spell(n, m)
+			// A claim that nothing meets would pass for ever.
+			if s.text != "" && s.unread != nil &&
+				t.solver.Find(solver.Is(t.compile(s.text))).Outcome == solver.None {
+				s.text = ""
+			}
+			return s
+		}})
 	}
+	return wordings
+}
+
+func (t *toolDraft) compile(text string) *schema.Node {
+	document, _ := strictjson.ParseString(text) // if absent, it compiles to a doubt
+	return t.solver.Compile(document)
 }
 
 // typeWording claims the most natural of some kinds, by name.
 func typeWording(kinds schema.Types, always bool) wording {
-	w := wording{always: always, weaker: onlyType, text: fixed("")}
+	w := wording{always: always, weaker: "only its type is claimed", word: fixed("")}
 	if kinds != 0 {
-		w.text = fixed(`"` + kinds.Names()[0] + `"`)
+		w.word = fixed(`"` + kinds.Names()[0] + `"`)
 	}
 	return w
 }
@@ -113,14 +121,14 @@ func typeWording(kinds schema.Types, always bool) wording {
 // examples returns calls that between them use each field of a root. A claim on
 // the whole call does not ask that its keys be declared, but an example does, so
 // these notice a field that is renamed.
-func (t *toolDraft) examples(root *schema.Node) string {
+func (t *toolDraft) examples(root, claimed *schema.Node) string {
 	var calls, passing []string
 	used := map[string]bool{}
 	for _, m := range t.outlineOf(root).members {
 		if m.step.Each || used[m.step.Key] {
 			continue
 		}
-		call := t.solver.Example(solver.Is(root), solver.Is(t.solver.WithKey(m.step.Key, nil))).Value
+		call := t.solver.Example(solver.Is(claimed), solver.Is(t.solver.WithKey(m.step.Key, nil))).Value
 		for i := range call.Len() {
 			used[call.At(i).Key()] = true
 		}

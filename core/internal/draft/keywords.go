@@ -1,12 +1,12 @@
 package draft
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/preflight/preflight/core/internal/decimal"
 	"github.com/preflight/preflight/core/internal/format"
 	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -24,7 +24,7 @@ func (s *speller) closureOf(key spelling) closure {
 		return closure{}
 	}
 	n, c := key.node, closure{members: closed, parts: part}
-	own := n.Object != nil && slices.ContainsFunc(n.Object.Properties, func(p schema.Property) bool { return p.Schema != nil })
+	own := shape.NamesKeys(n)
 	inner := 0
 	for _, conjunct := range n.All {
 		inner += s.naming(conjunct)
@@ -66,16 +66,18 @@ func (s *speller) naming(nodes ...*schema.Node) int {
 
 func (s *speller) keywords(key spelling) (o object) {
 	n := key.node
-	if s.doubtful = s.doubtful || n.Doubts != nil || !s.budget.Spend(memberCost); s.doubtful {
-		return nil
+	excluded := n.Excluded
+	for _, doubt := range n.Doubts {
+		excluded |= doubt.Kinds
+		s.unread, s.failed = doubt, s.failed || key.mode == exact
 	}
-	if n.Possible == 0 {
+	if !s.spend(memberCost) || n.Possible == 0 || excluded == schema.Anything {
 		return object{`"not":{}`}
 	}
 	if key.mode == guarded {
 		return object{`"allOf":` + array([]string{s.sub(n, closed), s.sub(n, exact)})}
 	}
-	o.add("type", typeText(schema.Anything&^n.Excluded))
+	o.add("type", typeText(schema.Anything&^excluded))
 	if n.Nullable {
 		o.add("nullable", "true")
 	}
@@ -145,7 +147,7 @@ func (o *object) addStringRules(rules *schema.StringRules) {
 	}
 }
 
-// rest spells the schema for the remaining keys or elements, which may be nil.
+// rest spells the schema for the remaining keys, or a branch, which may be nil.
 // One that allows everything matters only to an exact spelling.
 func (s *speller) rest(n *schema.Node, m mode, shut bool) string {
 	switch open := n == nil || n.AcceptsAll(); {
@@ -166,7 +168,9 @@ func (s *speller) list(nodes []*schema.Node, m mode) (texts []string) {
 
 func (s *speller) addArrayRules(o *object, rules *schema.ArrayRules, m mode) {
 	o.add("prefixItems", array(s.list(rules.Prefix, m)))
-	o.add("items", s.rest(rules.Items, m, false))
+	if rules.Items != nil {
+		o.add("items", s.sub(rules.Items, m))
+	}
 	o.addRange("Items", rules.Size, 0)
 	if rules.Unique {
 		o.add("uniqueItems", "true")
@@ -175,7 +179,9 @@ func (s *speller) addArrayRules(o *object, rules *schema.ArrayRules, m mode) {
 		o.add("contains", s.sub(rules.Contains, exact))
 		o.addRange("Contains", rules.Matches, 1)
 	}
-	o.add("unevaluatedItems", s.rest(rules.Unevaluated, m, false))
+	if rules.Unevaluated != nil {
+		o.add("unevaluatedItems", s.sub(rules.Unevaluated, m))
+	}
 }
 
 func (s *speller) addObjectRules(o *object, rules *schema.ObjectRules, c closure) {

@@ -91,8 +91,9 @@ func (d *drafter) addOwn(s *outline, n *schema.Node) {
 	}
 	for _, p := range n.Object.Properties {
 		m := declare(shape.Step{Key: p.Name}, p.Schema)
-		m.required, s.named = m.required || p.Required, s.named || p.Schema != nil
+		m.required = m.required || p.Required
 	}
+	s.named = s.named || shape.NamesKeys(n)
 }
 
 const memberCost = 16

@@ -26,8 +26,8 @@ func (t *toolDraft) outputsFromSchema() object {
 	root := t.solver.Compile(t.output).Load()
 	claims := t.pathClaims(root)
 	if claims == nil { // a scalar, a tuple or a map has no paths
-		if text, named := t.spell(root, closed); !named && text != "{}" && text != `{"type":"object"}` {
-			claims = []*claim{{whole: true, wordings: []wording{{text: fixed(text)}}}}
+		if text := t.leafSchema(root); text != "" && text != "{}" && text != `{"type":"object"}` {
+			claims = []*claim{{whole: true, wordings: []wording{{word: fixed(text)}}}}
 		}
 	}
 	members, failure := t.settle(outputs, claims)
@@ -65,10 +65,7 @@ func (t *toolDraft) placesBelow(p place) (below []place) {
 		return nil
 	}
 	for _, m := range t.outlineOf(p.node).members {
-		container := schema.Object
-		if m.step.Each {
-			container = schema.Array
-		}
+		container := m.step.Container()
 		// A root that leaves out its type is still meant as a container.
 		only := p.node.Possible == container || p.steps == nil && p.node.Possible == schema.Anything
 		if n := t.schemaOf(m); n.Possible != 0 && p.node.Possible&container != 0 {
@@ -87,13 +84,21 @@ func (t *toolDraft) pathClaim(p place) *claim {
 	kinds := fixed(typeClaim(p.node.Possible))
 	c := &claim{key: shape.FormatPath(p.steps)}
 	if text := t.detailedClaim(p.node); text != "" {
-		c.wordings = append(c.wordings, wording{always: p.always, text: fixed(text)})
+		c.wordings = append(c.wordings, wording{always: p.always, word: fixed(text)})
 	}
 	if p.always {
-		c.wordings = append(c.wordings, wording{always: true, text: kinds})
+		c.wordings = append(c.wordings, wording{always: true, word: kinds})
 	}
-	c.wordings = append(c.wordings, wording{text: kinds})
+	c.wordings = append(c.wordings, wording{word: kinds}, wording{word: fixed("{}"), weaker: "its type is not claimed"})
 	return c
+}
+
+// leafSchema returns n in full, unless a key that the server adds could break it.
+func (t *toolDraft) leafSchema(n *schema.Node) string {
+	if s := t.spell(n, closed); !s.named && s.unread == nil {
+		return s.text
+	}
+	return ""
 }
 
 // detailedClaim says what a reader can rely on beyond the type and the paths
@@ -104,7 +109,7 @@ func (t *toolDraft) detailedClaim(n *schema.Node) string {
 	keywords.add("type", typeText(n.Possible))
 	members := t.outlineOf(n).members
 	if members == nil {
-		if text, named := t.spell(n, closed); !named && text != keywords.String() {
+		if text := t.leafSchema(n); text != keywords.String() {
 			return text
 		}
 		return ""

@@ -44,25 +44,38 @@ type speller struct {
 	queue    []spelling // what goes under $defs
 	counting bool
 	depth    int
-
-	named    bool // some object names properties
-	doubtful bool // some part could not be read
+	failed   bool
+	spelled
 }
 
-// spell returns the text of n, or "" if it cannot be read in full.
-func (d *drafter) spell(n *schema.Node, m mode) (text string, named bool) {
+// spelled is a schema as written for a claim.
+type spelled struct {
+	text   string        // empty if it could not be written
+	named  bool          // some object in it names properties
+	unread *schema.Doubt // a part that could not be read, whose values it leaves out
+}
+
+func (d *drafter) spell(n *schema.Node, m mode) spelled {
 	s := speller{drafter: d, root: spelling{n.Target(), m}, uses: map[spelling]*use{}, counting: true}
 	keywords := s.document()
 	for _, u := range s.uses {
 		s.counting = s.counting && !u.shared()
 	}
-	if !s.counting && !s.doubtful {
+	if !s.counting && !s.failed {
 		keywords = s.document()
 	}
-	if s.doubtful {
-		return "", true
+	if !s.failed {
+		s.text = keywords.String()
 	}
-	return keywords.String(), s.named
+	return s.spelled
+}
+
+// spend reports whether writing may go on.
+func (s *speller) spend(steps int) bool {
+	if !s.budget.Spend(steps) {
+		s.failed, s.unread = true, schema.OutOfBudget(s.root.node.Source)
+	}
+	return !s.failed
 }
 
 func (u *use) shared() bool { return u.deep || u.count > 1 && u.short == "" }
@@ -106,7 +119,7 @@ func (s *speller) sub(n *schema.Node, m mode) string {
 	s.depth++
 	text := s.keywords(key).String()
 	s.depth--
-	if s.doubtful = s.doubtful || !s.budget.Spend(len(text)/4); s.doubtful {
+	if !s.spend(len(text) / 4) {
 		return "false"
 	}
 	const shortText = 48
