@@ -101,7 +101,7 @@ func TestCorpusDraftsStayQuiet(t *testing.T) {
 // The independent validator must agree that a field's schema lies within the tool's.
 func TestRandomSchemas(t *testing.T) {
 	r, weakened := oracle.Seeded(2), 0
-	const rounds = 300
+	const rounds = 1000
 	for range rounds {
 		schema := oracle.RandomSchema(r)
 		field := oracle.AsObject(oracle.Clone(schema))

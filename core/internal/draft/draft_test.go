@@ -139,7 +139,7 @@ func TestOutputs(t *testing.T) {
 		},
 		{
 			`{"type":"object","anyOf":[{"properties":{"ok":{"const":true},"v":{"type":"string"}},"required":["ok","v"]},{"properties":{"ok":{"const":false}},"required":["ok"]}]}`,
-			`"required_output_paths":{"ok":{"anyOf":[{"enum":[true]},{"enum":[false]}]}},"optional_output_paths":{"v":"string"}`,
+			`"required_output_paths":{"ok":{"enum":[true,false]}},"optional_output_paths":{"v":"string"}`,
 		},
 		{`{"type":"object","properties":{"up":{"$ref":"#"}}}`, `"optional_output_paths":{"up":"object","up.up":"object"}`},
 	} {

@@ -103,11 +103,7 @@ func (s *speller) keywords(key spelling) (o object) {
 }
 
 func (o *object) addEnum(values []strictjson.Value) {
-	var texts []string
-	for _, v := range values {
-		texts = append(texts, v.Canonical())
-	}
-	o.add("enum", array(texts))
+	o.add("enum", array(valueTexts(values, schema.Anything)))
 }
 
 func (o *object) addNumberRules(n *schema.Node) {
@@ -204,37 +200,4 @@ func (s *speller) addObjectRules(o *object, rules *schema.ObjectRules, c closure
 		o.add("propertyNames", s.sub(rules.Names, exact))
 	}
 	o.addRange("Properties", rules.Size, 0)
-}
-
-// addApplicators writes the schemas that apply to the same value. A keyword
-// that would occur twice goes into allOf.
-func (s *speller) addApplicators(o *object, n *schema.Node, m mode) {
-	all := s.list(n.All, m)
-	place := func(first bool, keywords object) {
-		if first {
-			*o = append(*o, keywords...)
-		} else {
-			all = append(all, keywords.String())
-		}
-	}
-	for i, union := range n.Unions {
-		name := `"anyOf":`
-		// Closed branches no longer overlap as the open ones did, but branches that
-		// differ only in what they require or allow still must exclude each other.
-		if union.Exclusive && (m == exact || s.naming(union.Branches...) == 0) {
-			name = `"oneOf":`
-		}
-		place(i == 0, object{name + array(s.list(union.Branches, m))})
-	}
-	for i, c := range n.Conditions {
-		var keywords object
-		keywords.add("if", s.sub(c.If, exact))
-		keywords.add("then", s.rest(c.Then, m, false))
-		keywords.add("else", s.rest(c.Else, m, false))
-		place(i == 0, keywords)
-	}
-	if n.Not != nil {
-		o.add("not", s.sub(n.Not, exact))
-	}
-	o.add("allOf", array(all))
 }
