@@ -9,7 +9,7 @@ type Budget struct {
 }
 
 const (
-	baseSteps    = 20_000_000
+	baseSteps    = 10_000_000
 	stepsPerByte = 16
 )
 

@@ -5,6 +5,8 @@ package compat
 import (
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/finding"
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/solver"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -47,16 +49,23 @@ func (s *Session) Release() {}
 // Inputs appends the changes between two input schemas, both present. Another
 // spelling of the same schema gives none.
 func (s *Session) Inputs(dst []Change, before, after strictjson.Value) []Change {
-	if strictjson.Equal(before, after) {
-		return dst
-	}
-	return append(dst, Change{Severity: Undecided, Code: "INPUT_UNDECIDED", Reason: "the input schema changed", Old: before, New: after})
+	return s.compare(dst, &inputs, before, after)
 }
 
 // Outputs appends the changes between two output schemas, both present.
 func (s *Session) Outputs(dst []Change, before, after strictjson.Value) []Change {
+	return s.compare(dst, &outputs, before, after)
+}
+
+func (s *Session) compare(dst []Change, of *side, before, after strictjson.Value) []Change {
 	if strictjson.Equal(before, after) {
 		return dst
 	}
-	return append(dst, Change{Severity: Undecided, Code: "OUTPUT_UNDECIDED", Reason: "the output schema changed", Old: before, New: after})
+	c := comparison{Solver: solver.New(s.budget), side: of, changes: dst}
+	defer c.Release()
+	c.Base.Nullable, c.TrustEqualDoubts = schema.Honoured, true
+	c.tolerance.Set = &c.Set
+	c.roots = pair{c.Compile(before), c.Compile(after)}
+	c.run()
+	return c.changes
 }

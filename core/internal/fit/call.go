@@ -158,7 +158,7 @@ func (c *caller) variantsOf(call strictjson.Value, fractions bool) *schema.Node 
 
 // hopelessCall is the failure of a call that no values of the type-name fields can save.
 func (c *caller) hopelessCall(call strictjson.Value) *finding.Finding {
-	const lead, hint = "the workflow may send ", "the fields pass one by one but not together; state what each call really holds, with provided_input_schema if need be"
+	const hint = "the fields pass one by one but not together; state what each call really holds, with provided_input_schema if need be"
 	variants := solver.Is(c.variantsOf(call, false))
 	accepted := c.Attainable(variants, solver.Is(c.root))
 	if accepted.Outcome == solver.None {
@@ -174,7 +174,7 @@ func (c *caller) hopelessCall(call strictjson.Value) *finding.Finding {
 		if out := c.Judge(c.root, call); out.Verdict == schema.Unknown {
 			return c.doubted(out.Doubt)
 		} else if out.Verdict == schema.Invalid {
-			return c.rejected("CALL_REJECTED", lead, call, hint)
+			return c.rejected("CALL_REJECTED", call, hint)
 		}
 	}
 	// The tool accepts such a call, but either overlooks a field or takes only whole numbers.
@@ -186,7 +186,7 @@ func (c *caller) hopelessCall(call strictjson.Value) *finding.Finding {
 		}
 	}
 	if fractional := c.Find(solver.Is(c.variantsOf(call, true)), solver.IsNot(c.root)); fractional.Outcome == solver.Found && accepted.Outcome == solver.Found {
-		return c.rejected("CALL_REJECTED", lead, fractional.Value, "send whole numbers, and say so with the type name integer")
+		return c.rejected("CALL_REJECTED", fractional.Value, "send whole numbers, and say so with the type name integer")
 	}
 	if accepted.Doubt == nil {
 		accepted.Doubt = schema.NewDoubt(schema.CodeUndecided, c.root.Source, "no call was found that shows whether the fields fit together")

@@ -55,8 +55,8 @@ func (c *caller) checkField(f *field) {
 	default:
 		answer := c.Example(solver.Is(f.sent), solver.IsNot(f.slot.Declared))
 		if result = c.unlessFound(answer, shape.Place(shape.View(f.slot.Declared))); result == nil {
-			result = c.rejectedValue(f, answer.Value, "INPUT_VALUE_REJECTED", "the workflow may send ",
-				"send only values that the tool takes, and narrow the field's schema to match")
+			result = c.rejectedValue(f, answer.Value, "INPUT_VALUE_REJECTED", "",
+				"stop sending "+schema.Brief(answer.Value)+" and its like, and narrow the field's schema to match")
 		}
 	}
 	if f.kinds != 0 || result.Result != finding.Pass {
@@ -93,7 +93,7 @@ func (c *caller) typeName(f *field) *finding.Finding {
 		if sample.Outcome != solver.Found {
 			return c.doubted(sample.Doubt)
 		}
-		result = c.rejectedValue(f, sample.Value, code, "the workflow sends "+f.kinds.Phrase()+", such as ", hint)
+		result = c.rejectedValue(f, sample.Value, code, "the workflow sends "+f.kinds.Phrase()+", and ", hint)
 	}
 	var left bool
 	result.Observed, left = observed(taken, view, f.kinds)
@@ -147,15 +147,15 @@ func (c *caller) rejectedValue(f *field, value strictjson.Value, code, lead, hin
 	if doubt != nil {
 		return c.doubted(doubt)
 	}
-	r := c.rejection(f.slot.Declared, value, []shape.Step{{Key: f.name}})
-	result := outcome(finding.Fail, code, r.place, lead+r.part(arguments)+", which "+r.rule+" for "+c.name(), hint)
+	r := shape.Reject(&c.Set, f.slot.Declared, value, []shape.Step{{Key: f.name}})
+	result := outcome(finding.Fail, code, r.Place, lead+c.name()+" rejects "+r.Part("a call")+r.Because(), hint)
 	switch out := c.Judge(c.root, call); {
 	case out.Verdict == schema.Invalid:
-		return shownBy(result, call, r.steps)
+		return shownBy(result, call, r.Steps)
 	case f.slot.Declared == f.slot.Allowed && out.Verdict == schema.Unknown:
 		return c.doubted(out.Doubt)
 	}
-	result.Code, result.Reason = "INPUT_UNDECLARED", result.Reason+" in every branch that declares "+suggest.Quote(f.name)
+	result.Code, result.Reason = "INPUT_UNDECLARED", lead+"no branch of "+c.name()+" that declares "+suggest.Quote(f.name)+" takes "+r.Part("a call")
 	return result
 }
 

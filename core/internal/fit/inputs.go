@@ -12,8 +12,6 @@ import (
 	"github.com/preflight/preflight/core/strictjson"
 )
 
-const arguments = "its arguments"
-
 // A caller is a workflow as one tool sees it.
 type caller struct {
 	checker
@@ -145,13 +143,13 @@ func (c *caller) wholeSchema() *finding.Finding {
 			hint = `add "type": "object" to provided_input_schema`
 		}
 	}
-	return c.rejected("CALL_REJECTED", "the workflow may send ", answer.Value, hint)
+	return c.rejected("CALL_REJECTED", answer.Value, hint)
 }
 
 // rejected is the failure of a call that the tool is known to reject.
-func (c *caller) rejected(code, lead string, call strictjson.Value, hint string) *finding.Finding {
-	r := c.rejection(c.root, call, nil)
-	return shownBy(outcome(finding.Fail, code, r.place, lead+r.part(arguments)+", which "+r.rule+" for "+c.name(), hint), call, r.steps)
+func (c *caller) rejected(code string, call strictjson.Value, hint string) *finding.Finding {
+	r := shape.Reject(&c.Set, c.root, call, nil)
+	return shownBy(outcome(finding.Fail, code, r.Place, c.name()+" rejects "+r.Part("a call")+r.Because(), hint), call, r.Steps)
 }
 
 func (c *caller) example(call strictjson.Value, id string) *finding.Finding {
@@ -160,7 +158,7 @@ func (c *caller) example(call strictjson.Value, id string) *finding.Finding {
 	}
 	out := c.Judge(c.root, call)
 	if out.Verdict == schema.Invalid {
-		return c.rejected("EXAMPLE_CALL_REJECTED", "the example has ", call, "correct the call, and its example")
+		return c.rejected("EXAMPLE_CALL_REJECTED", call, "correct the call, and its example")
 	}
 	for i := range call.Len() {
 		key := call.At(i).Key()

@@ -87,5 +87,5 @@ func (p *path) neverDeclared() *finding.Finding {
 		return p.undeclared(len(p.along) - 1)
 	}
 	return outcome(finding.Fail, "OUTPUT_UNDECLARED", p.placeAt(p.steps),
-		"no result of "+p.name()+" that concerns the workflow can have "+quotePath(p.steps), "stop reading it, or widen output_when")
+		"no result of "+p.name()+" that concerns the workflow can have "+shape.QuotePath(p.steps), "stop reading it, or widen output_when")
 }

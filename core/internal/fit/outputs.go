@@ -6,11 +6,10 @@ import (
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/solver"
 	"github.com/preflight/preflight/core/strictjson"
 )
-
-const result = "its result"
 
 // A reader is a workflow as it takes one tool's results.
 type reader struct {
@@ -72,11 +71,15 @@ func (r *reader) accepted() *finding.Finding {
 	if f := r.unlessFound(answer, r.root.Source); f != nil {
 		return f
 	}
-	why := r.rejection(handled, answer.Value, nil)
-	f := outcome(finding.Fail, "RESULT_NOT_ACCEPTED", r.placeAt(why.steps),
-		r.name()+" may return "+why.part(result)+", which "+why.rule+" for the workflow", "handle such results, and widen accepted_output_schema to match")
-	f.Requirement = why.place
-	return shownBy(f, answer.Value, why.steps)
+	why := shape.Reject(&r.Set, handled, answer.Value, nil)
+	f := outcome(finding.Fail, "RESULT_NOT_ACCEPTED", r.placeAt(why.Steps),
+		r.unhandled(why), "handle such results, and widen accepted_output_schema to match")
+	f.Requirement = why.Place
+	return shownBy(f, answer.Value, why.Steps)
+}
+
+func (r *reader) unhandled(why shape.Rejection) string {
+	return r.name() + " may return " + why.Part("a result") + ", but for the workflow it " + why.Rule
 }
 
 func (r *reader) example(value strictjson.Value) *finding.Finding {
@@ -86,9 +89,9 @@ func (r *reader) example(value strictjson.Value) *finding.Finding {
 	case schema.Unknown:
 		return r.doubted(out.Doubt)
 	default:
-		why := r.rejection(r.root, value, nil)
-		return shownBy(outcome(finding.Fail, "EXAMPLE_RESULT_IMPOSSIBLE", why.place,
-			"the example has "+why.part(result)+", which "+why.rule+" for "+r.name(), "bring the example, and the tests that use it, in line with the output schema"), value, why.steps)
+		why := shape.Reject(&r.Set, r.root, value, nil)
+		return shownBy(outcome(finding.Fail, "EXAMPLE_RESULT_IMPOSSIBLE", why.Place,
+			r.name()+" never returns "+why.Part("a result")+why.Because(), "bring the example, and the tests that use it, in line with the output schema"), value, why.Steps)
 	}
 }
 

@@ -155,15 +155,15 @@ func (p *path) unreadable(value strictjson.Value) *finding.Finding {
 		return nil
 	}
 	leaf := value.Find(shape.Pointer(p.steps))
-	why := p.rejection(p.read, leaf, p.steps)
+	why := shape.Reject(&p.Set, p.read, leaf, p.steps)
 	code, hint := "OUTPUT_VALUE_NOT_ACCEPTED", "handle such values, and widen the path's schema to match"
 	if kind := schema.KindOf(leaf); kind == schema.Null {
 		code, hint = "OUTPUT_NULLABLE", `handle null, and say so with a schema such as {"type": `+stringList((p.read.Possible|schema.Null).Names())+"}"
 	} else if p.read.Possible&kind == 0 {
 		code, hint = "OUTPUT_TYPE_MISMATCH", "read it as "+kind.Phrase()+", or select the results that you mean with output_when"
 	}
-	return shownBy(outcome(finding.Fail, code, p.placeAt(why.steps),
-		p.name()+" may return "+why.part(result)+", which "+why.rule+" for the workflow", hint), value, why.steps)
+	return shownBy(outcome(finding.Fail, code, p.placeAt(why.Steps),
+		p.unhandled(why), hint), value, why.Steps)
 }
 
 const moveToOptional = "move the path to optional_output_paths, or select the results that have it with output_when"
@@ -172,13 +172,13 @@ const moveToOptional = "move the path to optional_output_paths, or select the re
 func (p *path) interruption(level int) *finding.Finding {
 	step, above := p.steps[level], p.steps[:level]
 	if value := p.described(level, p.OfType(schema.Anything&^step.Container()), hasOwnRules); value.Exists() {
-		why := rejection{steps: above, value: value.Find(shape.Pointer(above))}
+		why := shape.Rejection{Steps: above, Value: value.Find(shape.Pointer(above))}
 		code, hint := "OUTPUT_TYPE_MISMATCH", "correct the path, or select the results that have it with output_when"
-		if why.value.Kind() == strictjson.Null {
+		if why.Value.Kind() == strictjson.Null {
 			code, hint = "OUTPUT_NULLABLE", moveToOptional
 		}
 		return shownBy(outcome(finding.Fail, code, p.placeAt(above),
-			p.name()+" may return "+why.part(result)+", where the workflow needs "+step.Container().Phrase(), hint), value, above)
+			p.name()+" may return "+why.Part("a result")+", where the workflow needs "+step.Container().Phrase(), hint), value, above)
 	}
 	if step.Each {
 		return nil
@@ -193,14 +193,14 @@ func (p *path) interruption(level int) *finding.Finding {
 		return shownBy(p.undeclared(level), value, through)
 	}
 	return shownBy(outcome(finding.Fail, "OUTPUT_NOT_GUARANTEED", p.placeAt(through),
-		p.name()+" may leave "+quotePath(through)+" out of its result", moveToOptional), value, through)
+		p.name()+" may leave "+shape.QuotePath(through)+" out of its result", moveToOptional), value, through)
 }
 
 func (p *path) undeclared(level int) *finding.Finding {
 	view := shape.View(p.along[level])
 	known, nearest := p.known(p.steps[level].Key, view)
 	f := outcome(finding.Fail, "OUTPUT_UNDECLARED", shape.Place(view),
-		"the result of "+p.name()+" has no "+quotePath(p.steps[:level+1])+known, "stop reading it, or find what replaced it")
+		"the result of "+p.name()+" has no "+shape.QuotePath(p.steps[:level+1])+known, "stop reading it, or find what replaced it")
 	if nearest != "" && !p.steps[level].Each {
 		f.Hint = "if it was renamed, read " + suggest.Quote(nearest) + " instead"
 	}

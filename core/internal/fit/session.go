@@ -65,7 +65,7 @@ func (s *Session) Readable(source strictjson.Value) finding.Finding {
 	rest.Doubts = nil
 	if d := root.DoubtAbout(schema.Anything); d != nil && d.Kinds == schema.Anything && !rest.HasOwnRules() && !rest.Branches() && rest.All == nil {
 		c := checker{Session: s, root: s.last}
-		return c.undecided(d)
+		return *c.doubted(d)
 	}
 	return finding.Finding{Result: finding.Pass, Evidence: source}
 }
@@ -124,8 +124,8 @@ var doubtHints = [...]struct{ code, hint string }{
 	{schema.CodeNullableReading, `have the server write null into "type", or avoid relying on null`},
 }
 
-// undecided turns a doubt into a finding, which points into the snapshot or the requirements.
-func (c *checker) undecided(d *schema.Doubt) finding.Finding {
+// doubted turns a doubt into a finding, which points into the snapshot or the requirements.
+func (c *checker) doubted(d *schema.Doubt) *finding.Finding {
 	f := outcome(finding.Unsupported, d.Code, d.Place, d.Reason, "narrow the requirement, or give examples instead")
 	for _, row := range doubtHints {
 		if row.code == d.Code {
@@ -135,12 +135,7 @@ func (c *checker) undecided(d *schema.Doubt) finding.Finding {
 	if !d.Place.Within(c.root.Source) {
 		f.Evidence, f.Requirement = c.root.Source, d.Place
 	}
-	return *f
-}
-
-func (c *checker) doubted(d *schema.Doubt) *finding.Finding {
-	f := c.undecided(d)
-	return &f
+	return f
 }
 
 // unlessFound returns the finding for an answer that holds no value: a pass at
@@ -163,40 +158,6 @@ func (c *checker) claimed(claim strictjson.Value) *schema.Node {
 	}
 	return c.Compile(claim)
 }
-
-// A rejection says which part of a value a schema rejects, and by which rule.
-type rejection struct {
-	steps []shape.Step
-	value strictjson.Value // absent for a missing key
-	rule  string
-	place strictjson.Value
-}
-
-// rejection explains why n rejects value, which stands at base in the whole.
-func (c *checker) rejection(n *schema.Node, value strictjson.Value, base []shape.Step) rejection {
-	v, rejected := c.Explain(n, value)
-	if !rejected {
-		return rejection{base, value, "does not meet the schema", n.Source}
-	}
-	r := rejection{append(base[:len(base):len(base)], shape.Blamed(v, value)...), v.Value, v.Rule(), v.Place()}
-	if _, missing := v.MissingKey(); missing {
-		r.value = strictjson.Value{}
-	}
-	return r
-}
-
-// part names the rejected part for a sentence, with its value: `101 as "limit"`.
-func (r rejection) part(whole string) string {
-	switch {
-	case len(r.steps) == 0:
-		return schema.Brief(r.value) + " as " + whole
-	case !r.value.Exists():
-		return whole + " without " + quotePath(r.steps)
-	}
-	return schema.Brief(r.value) + " as " + quotePath(r.steps)
-}
-
-func quotePath(steps []shape.Step) string { return suggest.Quote(shape.FormatPath(steps)) }
 
 // warnOf warns if a schema in the view sets a flag such as deprecated.
 func (c *checker) warnOf(view []*schema.Node, flag keyword.ID, code, checkID, name, hint string) {

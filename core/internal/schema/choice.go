@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/preflight/preflight/core/strictjson"
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/strictjson"
+)
 
 // fewChoices is the number of values or branches up to which a scan beats an index.
 const fewChoices = 8
@@ -63,6 +67,7 @@ type Union struct {
 	Exclusive bool
 	Source    strictjson.Value
 
+	flat    *Union
 	every   []int
 	index   *Index
 	indexed bool
@@ -102,6 +107,34 @@ func (u *Union) OnlyBranch(kinds Types) *Node {
 		}
 	}
 	return only
+}
+
+// Flat returns an anyOf with the branches of the anyOfs directly inside it, each once.
+func (u *Union) Flat() *Union {
+	if u.flat != nil {
+		return u.flat
+	}
+	u.flat = u
+	if u.Exclusive {
+		return u
+	}
+	var seen NodeSet
+	var branches []*Node
+	pending := slices.Clone(u.Branches)
+	for i := 0; i < len(pending); i++ {
+		switch n := pending[i].Target(); {
+		case !seen.Add(n):
+		case len(n.Unions) == 1 && !n.Unions[0].Exclusive && !n.HasOwnRules() && n.All == nil && n.Conditions == nil:
+			pending = append(pending, n.Unions[0].Branches...)
+		default:
+			branches = append(branches, n)
+		}
+	}
+	pending[0].Spend(len(pending))
+	if len(pending) > len(branches) {
+		u.flat = &Union{Branches: branches, Source: u.Source}
+	}
+	return u.flat
 }
 
 // Candidates returns the positions of the branches that may accept v.

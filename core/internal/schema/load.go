@@ -1,6 +1,9 @@
 package schema
 
-import "github.com/preflight/preflight/core/strictjson"
+import (
+	"github.com/preflight/preflight/core/internal/decimal"
+	"github.com/preflight/preflight/core/strictjson"
+)
 
 type loadState uint8
 
@@ -127,6 +130,9 @@ func (n *Node) ownKinds() (possible, certain Types) {
 
 // MaxSafeInteger is the bound that generators put on every integer, 2^53-1.
 const MaxSafeInteger = "9007199254740991"
+
+// MaxSafe is MaxSafeInteger as a number.
+var MaxSafe = decimal.Parse(MaxSafeInteger)
 
 func isWide(v strictjson.Value) bool {
 	if v.Kind() != strictjson.Number {

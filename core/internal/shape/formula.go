@@ -95,7 +95,7 @@ func (f *formula) own(n *schema.Node, level int) []*schema.Node {
 	var terms []*schema.Node
 	if level < len(f.steps) {
 		kinds = f.steps[level].Container()
-		for _, child := range children(nil, n, f.steps[level]) {
+		for _, child := range Children(nil, n, f.steps[level]) {
 			if inner := f.of(child, level+1); inner == f.False {
 				terms = append(terms, inner)
 			} else {

@@ -2,11 +2,11 @@ package shape
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -105,22 +105,8 @@ func Pointer(steps []Step) string {
 	return pointer
 }
 
-// Blamed returns the steps from root to the part that a violation is about.
-func Blamed(v schema.Violation, root strictjson.Value) []Step {
-	var steps []Step
-	if key, missing := v.MissingKey(); missing {
-		steps = append(steps, Step{Key: key})
-	}
-	for part := v.Value; part != root && part.Exists(); part = part.Parent() {
-		step, parent := Step{Key: part.Key()}, part.Parent()
-		for step.Each = parent.Kind() == strictjson.Array; step.Each && parent.At(step.Index) != part; {
-			step.Index++
-		}
-		steps = append(steps, step)
-	}
-	slices.Reverse(steps)
-	return steps
-}
+// QuotePath spells steps for a sentence.
+func QuotePath(steps []Step) string { return suggest.Quote(FormatPath(steps)) }
 
 // Container returns the kind of value to which the step applies.
 func (s Step) Container() schema.Types {

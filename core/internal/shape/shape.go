@@ -76,8 +76,8 @@ func DescribesKeys(n *schema.Node) bool {
 	return NamesKeys(n) || n.Enum != nil || Rest(n) != nil && OtherKeys(n) != Loosely
 }
 
-// children appends the schemas that a node's own keywords give the part at a step.
-func children(dst []*schema.Node, n *schema.Node, step Step) []*schema.Node {
+// Children appends the schemas that a node's own keywords give the part at a step.
+func Children(dst []*schema.Node, n *schema.Node, step Step) []*schema.Node {
 	before := len(dst)
 	if !step.Each && n.Object != nil {
 		dst = n.Object.AppendSchemas(dst, step.Key)

@@ -65,7 +65,7 @@ func (f *slotFinder) slot(n *schema.Node) Slot {
 func (f *slotFinder) own(n *schema.Node) Slot {
 	f.Budget.Spend(2)
 	var buffer [4]*schema.Node
-	nodes := children(buffer[:0], n, f.step)
+	nodes := Children(buffer[:0], n, f.step)
 	how := Undeclared
 	if !f.step.Each {
 		how = Declares(n, f.step.Key)

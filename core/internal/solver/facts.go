@@ -174,7 +174,7 @@ func (s *search) assumeHolds(n *schema.Node) bool {
 	}
 	for _, u := range n.Unions {
 		if only := u.OnlyBranch(s.kind); only == nil {
-			s.push(fact{op: someBranch, union: u, open: true})
+			s.push(fact{op: someBranch, union: u.Flat(), open: true})
 		} else if !s.assumeHolds(only.Target()) {
 			return false
 		}

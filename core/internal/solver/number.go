@@ -36,9 +36,8 @@ func (s *search) buildNumber() result {
 	if r.outcome != Found || s.kind != schema.Integer || len(r.text) < len(schema.MaxSafeInteger) || s.wide() {
 		return r
 	}
-	safe := decimal.Parse(schema.MaxSafeInteger)
-	x.min = x.min.Tighter(schema.Bound{Value: safe.Neg(), Set: true}, schema.Lower)
-	x.max = x.max.Tighter(schema.Bound{Value: safe, Set: true}, schema.Upper)
+	x.min = x.min.Tighter(schema.Bound{Value: schema.MaxSafe.Neg(), Set: true}, schema.Lower)
+	x.max = x.max.Tighter(schema.Bound{Value: schema.MaxSafe, Set: true}, schema.Upper)
 	if r = x.find(); r.outcome == None {
 		s.Assumed.SafeIntegers = true
 	}

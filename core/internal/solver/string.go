@@ -106,45 +106,35 @@ func (x *texts) find() result {
 	if x.size.Min > maxValueBytes && x.match == nil && x.avoid == nil && x.has == nil {
 		return x.tooLarge()
 	}
-	for _, f := range x.has {
-		q.Match = append(q.Match, x.envelope(f))
-	}
-	// A format is known here only by a pattern around it, so each string found is
-	// tested, and ruled out if it proves wrong.
-	const attempts = 12
-	for range attempts {
-		text, outcome := pattern.Find(q, x.Budget)
-		switch {
-		case outcome == pattern.None:
-			return none
-		case outcome != pattern.Found:
+	// Validators dispute some corners of each format. A value must keep clear of
+	// them, and a proof must count them in.
+	text, outcome := pattern.Find(x.withFormats(q, format.Format.Undisputed, format.Format.Envelope), x.Budget)
+	if outcome != pattern.Found && (x.has != nil || x.lacks != nil) {
+		if _, outcome = pattern.Find(x.withFormats(q, format.Format.Envelope, format.Format.Undisputed), x.Budget); outcome == pattern.Found {
 			return x.undecided()
-		case x.size.Min > maxValueBytes:
-			return x.tooLarge()
-		case x.formatVerdict(text) == schema.Valid:
-			return found(text)
-		case x.formatVerdict(text) == schema.Unknown:
-			return x.outsideEnvelopes(q)
 		}
-		q.Exclude = append(slices.Clip(q.Exclude), text)
 	}
-	return x.outsideEnvelopes(q)
+	switch {
+	case outcome == pattern.None:
+		return none
+	case outcome != pattern.Found:
+		return x.undecided()
+	case x.size.Min > maxValueBytes:
+		return x.tooLarge()
+	}
+	return found(text)
 }
 
-// outsideEnvelopes looks where a string is sure to lack the unwanted formats.
-func (x *texts) outsideEnvelopes(q pattern.Query) result {
+func (x *texts) withFormats(q pattern.Query, wanted, unwanted func(format.Format) string) pattern.Query {
+	for _, f := range x.has {
+		p, _ := x.Pattern(wanted(f))
+		q.Match = append(slices.Clip(q.Match), p)
+	}
 	for _, f := range x.lacks {
-		q.Avoid = append(q.Avoid, x.envelope(f))
+		p, _ := x.Pattern(unwanted(f))
+		q.Avoid = append(slices.Clip(q.Avoid), p)
 	}
-	if text, outcome := pattern.Find(q, x.Budget); outcome == pattern.Found && x.formatVerdict(text) == schema.Valid {
-		return found(text)
-	}
-	return x.undecided()
-}
-
-func (x *texts) envelope(f format.Format) *pattern.Pattern {
-	p, _ := x.Pattern(f.Envelope())
-	return p
+	return q
 }
 
 func (x *texts) undecided() result {
@@ -165,20 +155,15 @@ func (x *texts) accepts(text string) bool {
 			}
 		}
 	}
-	return x.formatVerdict(text) == schema.Valid
-}
-
-// formatVerdict says whether text has the wanted formats and lacks the others.
-func (x *texts) formatVerdict(text string) schema.Verdict {
-	verdict := schema.Valid
-	for want, formats := range [...][]format.Format{x.lacks, x.has} {
-		for _, f := range formats {
-			if conforms := f.Check(text); conforms == format.Disputed {
-				verdict = schema.Unknown
-			} else if (conforms == format.Valid) != (want == 1) {
-				return schema.Invalid
-			}
+	for _, f := range x.has {
+		if f.Check(text) != format.Valid {
+			return false
 		}
 	}
-	return verdict
+	for _, f := range x.lacks {
+		if f.Check(text) != format.Invalid {
+			return false
+		}
+	}
+	return true
 }

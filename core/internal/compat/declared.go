@@ -1,0 +1,155 @@
+package compat
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// A discipline builds the schemas for values that hold only declared keys, at any
+// depth. Where it cannot be exact it allows more, which may cost a false alarm
+// but never hides a break.
+type discipline struct {
+	*schema.Set
+	memo map[string]*schema.Node
+}
+
+// A governing is the set of schemas that describe one value.
+type governing struct {
+	sure, maybe []*schema.Node // maybe: under then, else or a branch that is not told apart
+	// arguments marks the root of an input, where naming no key means taking none.
+	arguments bool
+	// unsure marks a value that none of maybe might govern.
+	unsure bool
+}
+
+// of returns the discipline for a value that g governs. Equal sets of schemas
+// share one, which lets the solver see recursion.
+func (d *discipline) of(g governing) *schema.Node {
+	if g.sure == nil && g.maybe == nil {
+		return d.True
+	}
+	return d.Lazy(strictjson.Value{}, func() schema.Rules {
+		for _, n := range g.sure {
+			if n.Load().Possible&schema.Containers == 0 {
+				return schema.Rules{}
+			}
+		}
+		key := string(appendIDs(appendIDs(strconv.AppendBool(nil, g.arguments), g.sure), g.maybe))
+		if d.memo == nil {
+			d.memo = map[string]*schema.Node{}
+		}
+		if d.memo[key] == nil {
+			const splits = 3
+			d.memo[key] = d.split(governing{maybe: g.maybe, arguments: g.arguments, unsure: g.sure != nil && g.maybe != nil}, g.sure, splits)
+		}
+		return schema.Rules{All: []*schema.Node{d.memo[key]}}
+	})
+}
+
+// appendIDs appends a text that identifies a set of nodes.
+func appendIDs(dst []byte, nodes []*schema.Node) []byte {
+	ids := make([]int, len(nodes))
+	for i, n := range nodes {
+		ids[i] = int(n.Target().ID)
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		dst = append(strconv.AppendInt(dst, int64(id), 36), ',')
+	}
+	return append(dst, ';')
+}
+
+// split adds nodes to what governs the value, and takes the first union among them branch by branch.
+func (d *discipline) split(g governing, nodes []*schema.Node, splits int) *schema.Node {
+	var choice *schema.Union
+	g.sure, g.maybe = slices.Clip(g.sure), slices.Clip(g.maybe)
+	for _, n := range nodes {
+		for _, part := range shape.Parts(n, schema.Containers) {
+			g.sure = append(g.sure, part)
+			for _, c := range part.Conditions {
+				g.maybe = append(g.maybe, c.Then, c.Else)
+			}
+			for _, u := range part.Unions {
+				switch {
+				case u.OnlyBranch(schema.Containers) != nil:
+				case choice == nil && splits > 0 && !d.Budget.Exhausted():
+					choice = u
+				default:
+					g.maybe = append(g.maybe, u.Branches...)
+				}
+			}
+		}
+	}
+	if choice == nil {
+		return d.keys(g)
+	}
+	cases := []*schema.Node{d.OfType(schema.Anything &^ schema.Containers)}
+	for _, branch := range choice.Branches {
+		if branch.Possible&schema.Containers != 0 {
+			cases = append(cases, d.AllOf(branch, d.split(g, []*schema.Node{branch}, splits-1)))
+		}
+	}
+	if !choice.Exclusive {
+		// A value that two branches accept may hold the keys of both.
+		single := d.New(schema.Rules{Unions: []*schema.Union{{Branches: slices.Clone(choice.Branches), Exclusive: true}}})
+		g.maybe = append(g.maybe, choice.Branches...)
+		cases = append(cases, d.AllOf(d.Negation(single), d.keys(g)))
+	}
+	return d.AnyOf(cases...)
+}
+
+func (d *discipline) keys(g governing) *schema.Node {
+	var maybe []*schema.Node
+	named, free := slices.ContainsFunc(g.sure, shape.NamesKeys), g.maybe == nil || g.unsure
+	for _, n := range g.maybe {
+		view := shape.View(n)
+		maybe = append(maybe, view...)
+		free = free || n.Possible&schema.Object != 0 && (n.Branches() || !slices.ContainsFunc(n.Conjuncts(), shape.NamesKeys))
+	}
+	all := append(slices.Clip(g.sure), maybe...)
+	d.Budget.Spend(len(all))
+	object := &schema.ObjectRules{Size: schema.AnySize, Additional: d.False}
+	array := &schema.ArrayRules{Size: schema.AnySize}
+	others := shape.Undeclared
+	for _, n := range all {
+		if n.Enum != nil && n.Possible&schema.Containers != 0 || n.DoubtAbout(schema.Containers) != nil {
+			return d.True
+		}
+		others = max(others, shape.OtherKeys(n))
+		for i := 0; n.Object != nil && i < len(n.Object.Patterns); i++ {
+			p := n.Object.Patterns[i]
+			object.Patterns = append(object.Patterns, schema.PatternProperty{Key: p.Key, Schema: d.True})
+		}
+		for n.Array != nil && len(array.Prefix) < len(n.Array.Prefix) {
+			array.Prefix = append(array.Prefix, d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)}))
+		}
+	}
+	array.Items = d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)})
+	for _, name := range shape.Names(all) {
+		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, maybe, shape.Step{Key: name})})
+	}
+	if others == shape.ByMap || !named && free && (!g.arguments || others == shape.Loosely) {
+		object.Additional = d.part(g.sure, maybe, shape.Step{Key: unnamedKey})
+	}
+	return d.New(schema.Rules{Object: object, Array: array})
+}
+
+// unnamedKey stands for every key of a map.
+const unnamedKey = "*"
+
+// part returns the discipline for the part of a value at a step.
+func (d *discipline) part(sure, maybe []*schema.Node, step shape.Step) *schema.Node {
+	var surely, possibly []*schema.Node
+	for _, n := range sure {
+		surely = shape.Children(surely, n, step)
+	}
+	for _, n := range maybe {
+		possibly = shape.Children(possibly, n, step)
+	}
+	d.Budget.Spend(len(sure) + len(maybe))
+	return d.of(governing{sure: surely, maybe: possibly})
+}

@@ -1,0 +1,258 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
+	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/internal/suggest"
+	"github.com/preflight/preflight/core/strictjson"
+)
+
+// members is the comparison of the keys of one object.
+type members struct {
+	*comparison
+	object   pair
+	same     bool
+	names    [2][]string
+	required [2][]string
+	free     [2]bool  // it names no keys, so every key that it accepts counts as declared
+	gone     []string // declared before and not now
+	fresh    []string // the other way round
+	renamed  map[string]string
+}
+
+// compareMembers compares the keys of an object, or just those that only allows.
+func (c *comparison) compareMembers(p pair, same bool, only func(key string) bool) {
+	m := members{comparison: c, object: p, same: same}
+	var others [2]shape.Declaration
+	for i, n := range p {
+		view := shape.View(n)
+		m.names[i], m.required[i] = shape.Names(view), shape.Required(n)
+		for _, part := range view {
+			others[i] = max(others[i], shape.OtherKeys(part))
+		}
+		m.free[i] = !slices.ContainsFunc(view, shape.NamesKeys) && (len(c.steps) > 0 || !c.isInput() || others[i] != shape.Undeclared)
+	}
+	for before, after := m.names[older], m.names[newer]; len(before)+len(after) > 0; {
+		var key string
+		if len(after) == 0 || len(before) > 0 && before[0] <= after[0] {
+			key, before = before[0], before[1:]
+		} else {
+			key = after[0]
+		}
+		if len(after) > 0 && after[0] == key {
+			after = after[1:]
+		}
+		if only == nil || only(key) {
+			m.compare(key)
+		}
+	}
+	m.reportGoneAndFresh()
+	if only == nil || only(unnamedKey) {
+		m.compareUnnamed(others)
+	}
+}
+
+// declared returns the schemas for a key, with nil where it is not declared.
+func (m *members) declared(key string) pair {
+	var p pair
+	for i, n := range m.object {
+		slot := shape.At(&m.Set, n, shape.Step{Key: key}, shape.ByMap)
+		if p[i] = slot.Declared; p[i] == nil && m.free[i] {
+			p[i] = slot.Allowed
+		}
+	}
+	if p[older] != nil && p[newer] != nil && schema.Identical(p[older], p[newer]) {
+		return pair{m.True, m.True}
+	}
+	for i, n := range p {
+		if n != nil && n.Load().Possible == 0 {
+			p[i] = nil
+		}
+	}
+	return p
+}
+
+func (m *members) compare(key string) {
+	switch p := m.declared(key); {
+	case p[older] == nil && p[newer] == nil:
+	case p[older] == nil:
+		m.fresh = append(m.fresh, key)
+	case p[newer] == nil:
+		m.gone = append(m.gone, key)
+	default:
+		if !m.same && shape.Has(m.required[older], key) != shape.Has(m.required[newer], key) {
+			m.presence(key)
+		}
+		if p[older] != p[newer] {
+			m.enter(m.object, shape.Step{Key: key})
+			m.walk(p, m.same)
+			m.leave()
+		}
+	}
+}
+
+// slots returns the schemas that declare a key, for their places.
+func (m *members) slots(key string) pair {
+	step := shape.Step{Key: key}
+	return pair{shape.At(&m.Set, m.object[older], step, shape.ByMap).Declared, shape.At(&m.Set, m.object[newer], step, shape.ByMap).Declared}
+}
+
+// without returns a whole value that breaks by lacking a key, if the receiver requires it.
+func (m *members) without(key string) solver.Answer {
+	if !shape.Has(m.required[m.to], key) || shape.Has(m.required[m.from], key) {
+		return solver.Answer{Outcome: solver.None}
+	}
+	return m.inContext(m.AllOf(m.object[m.from], m.OfType(schema.Object), m.Negation(m.WithKey(key, nil))))
+}
+
+// presence reports a key that only one of the schemas requires. It returns whether that breaks.
+func (m *members) presence(key string) bool {
+	lacking, p := m.without(key), m.slots(key)
+	m.enter(m.object, shape.Step{Key: key})
+	defer m.leave()
+	switch {
+	case lacking.Outcome == solver.Found:
+		m.add(m.breaking(p, shape.Rejection{Steps: m.steps}, lacking.Value))
+	case lacking.Outcome == solver.Unknown:
+		m.doubts = append(m.doubts, m.doubted(p, lacking.Doubt))
+	case p[older] == nil || shape.Has(m.required[m.to], key) || m.tangled:
+	case m.isInput():
+		m.add(m.change(Compatible, m.presenceEases, p, shape.QuotePath(m.steps)+" is now optional"))
+	default:
+		m.add(m.change(Compatible, m.presenceEases, p, shape.QuotePath(m.steps)+" is now in every result"))
+	}
+	return lacking.Outcome != solver.None
+}
+
+func (m *members) reportGoneAndFresh() {
+	for _, key := range m.gone {
+		m.reportGone(key, m.successor(key))
+	}
+	for _, key := range m.fresh {
+		if m.renamed[key] != "" || m.presence(key) {
+			continue
+		}
+		p := m.slots(key)
+		m.enter(m.object, shape.Step{Key: key})
+		m.add(m.change(Compatible, m.added, p, "new "+m.noun+" "+shape.QuotePath(m.steps)))
+		m.leave()
+	}
+}
+
+func (m *members) reportGone(key, successor string) {
+	p, step := m.slots(key), shape.Step{Key: key}
+	holding := m.AllOf(m.object[older], m.WithKey(key, nil))
+	if m.tangled && m.Attainable(solver.Is(holding)).Outcome == solver.None {
+		return
+	}
+	shown, at := m.without(key), key
+	if successor != "" && m.isInput() {
+		shown, at = m.without(successor), successor
+	}
+	if shown.Outcome != solver.Found && m.isInput() && shape.At(&m.Set, m.object[newer], step, shape.ByMap).Allowed.Load().Possible == 0 {
+		shown, at = m.inContext(holding), key
+	}
+	shownAt := append(slices.Clip(m.steps), shape.Step{Key: at})
+	m.enter(m.object, step)
+	defer m.leave()
+	change := m.change(Breaking, m.removed, pair{p[older], m.object[newer]}, "the "+m.noun+" "+shape.QuotePath(m.steps)+" is gone")
+	if successor != "" {
+		change.Code, change.Reason = m.side.renamed, change.Reason+", probably renamed to "+suggest.Quote(successor)
+		change.New = shape.Place(shape.View(m.slots(successor)[newer]))
+	}
+	if (shown.Outcome != solver.Found || !m.show(&change, shown.Value, shownAt)) && m.isInput() {
+		change.Reason += "; the server may silently ignore it"
+	}
+	m.add(change)
+	if m.entryAt(change.Path).Code == m.side.renamed && shown.Outcome == solver.Found {
+		// That the successor is required has the same cause.
+		m.index(shape.FormatPath(shownAt), m.byPath[change.Path])
+	}
+}
+
+// successor returns the fresh key that probably replaces a gone one, or "".
+func (m *members) successor(gone string) string {
+	if !m.Budget.Spend(16 * len(m.fresh)) {
+		return ""
+	}
+	old := m.slots(gone)[older]
+	if old == nil {
+		return ""
+	}
+	description := shape.Annotation(shape.View(old), keyword.Description)
+	var alike []string
+	found := ""
+	for _, key := range m.fresh {
+		n := m.slots(key)[newer]
+		if m.renamed[key] != "" || n == nil || n.Load().Possible&old.Load().Possible&^schema.Null == 0 {
+			continue
+		}
+		if shape.Has(m.required[newer], key) == shape.Has(m.required[older], gone) {
+			alike = append(alike, key)
+		}
+		if description.Exists() && strictjson.Equal(description, shape.Annotation(shape.View(n), keyword.Description)) {
+			found = key
+		}
+	}
+	if near := suggest.Closest(gone, alike, 1); len(near) > 0 && (found == "" || near[0] == found) && m.closestGone(near[0]) == gone {
+		found = near[0]
+	} else if found == "" && len(alike) == 1 && len(m.gone) == 1 && shape.Has(m.required[older], gone) {
+		found = alike[0]
+	}
+	if found != "" {
+		if m.renamed == nil {
+			m.renamed = map[string]string{}
+		}
+		m.renamed[found] = "from " + gone
+	}
+	return found
+}
+
+func (m *members) closestGone(fresh string) string {
+	m.Budget.Spend(16 * len(m.gone))
+	return append(suggest.Closest(fresh, m.gone, 1), "")[0]
+}
+
+// compareUnnamed compares what the schemas say about the keys that they do not name.
+func (m *members) compareUnnamed(others [2]shape.Declaration) {
+	if m.same && others[older] != shape.ByMap || shape.Has(m.names[older], unnamedKey) || shape.Has(m.names[newer], unnamedKey) {
+		return
+	}
+	step := shape.Step{Key: unnamedKey}
+	if !m.free[older] && others[older] != shape.ByMap {
+		if closed := m.closed(); !closed[older] && closed[newer] && m.names[older] != nil {
+			m.add(m.change(Notice, "OBJECT_CLOSED", m.object, m.subject()+" no longer allows keys that it does not name"))
+		}
+		return
+	}
+	p := m.declared(unnamedKey)
+	if p[older] != nil && p[newer] == nil && m.isInput() && len(m.steps) > 0 && !m.closed()[newer] {
+		m.add(m.change(Breaking, m.removed, m.object, m.subject()+" took any key, and now declares only "+suggest.List(m.names[newer])))
+		m.tangled = true
+	}
+	if p[older] == nil || p[newer] == nil || m.patterned() {
+		m.tangled = true
+	} else if p[older] != p[newer] {
+		m.enter(m.object, step)
+		m.walk(p, m.same)
+		m.leave()
+	}
+}
+
+func (m *members) patterned() bool {
+	hasPatterns := func(n *schema.Node) bool {
+		return n.Object != nil && (n.Object.Patterns != nil || n.Object.Names != nil && !m.same && n.Object.Names.Load().Certain&schema.String == 0)
+	}
+	return slices.ContainsFunc(shape.View(m.object[older]), hasPatterns) || slices.ContainsFunc(shape.View(m.object[newer]), hasPatterns)
+}
+
+func (m *members) closed() (closed [2]bool) {
+	for i, n := range m.object {
+		closed[i] = shape.At(&m.Set, n, shape.Step{Key: unnamedKey}, shape.ByMap).Allowed.Load().Possible == 0
+	}
+	return closed
+}
