@@ -40,7 +40,7 @@ func Check(l *Listing, list strictjson.Value) (findings []finding.Finding, warni
 		pack, clean := o.pack.check(list, finding.Finding{}), true
 		for _, b := range o.broken {
 			f, first := pack, &b.hits[0]
-			f.CheckID, f.Reason, f.Hint, f.Evidence = pack.CheckID+":"+b.id, b.summary(), first.hint, first.place
+			f.CheckID, f.Reason, f.Hint, f.Evidence = pack.CheckID+":"+b.id, b.summary(), first.hint+" (source: "+b.source+", "+b.date+")", first.place
 			if b.severity() == severityWarning {
 				warnings = append(warnings, finding.Warning{CheckID: f.CheckID, Code: "HOST_RULE_WARNING", Reason: f.Reason, Hint: f.Hint, Evidence: f.Evidence})
 				continue
@@ -96,7 +96,7 @@ func cleanPack(l *Listing, f finding.Finding) finding.Finding {
 	return f
 }
 
-// summary tells of the first place, how many there are, the effect and the evidence.
+// summary tells of the first place, how many there are, and the effect.
 func (b brokenRule) summary() string {
 	text := b.hits[0].reason
 	if tool := b.hits[0].tool.Name; tool != "" {
@@ -105,21 +105,21 @@ func (b brokenRule) summary() string {
 	if b.count > 1 {
 		text += " (" + strconv.Itoa(b.count) + " places in all)"
 	}
-	return text + ". " + consequence(b.effect) + " (" + b.source + ", " + b.date + ")"
+	return text + ", so " + consequence(b.effect)
 }
 
 func consequence(effect string) string {
 	switch effect {
 	case failsRequest:
-		return "The whole model request is rejected"
+		return "the whole model request is rejected"
 	case dropsServer:
-		return "Every tool of the server is dropped"
+		return "every tool of the server is dropped"
 	case dropsTool:
-		return "The tool is dropped"
+		return "the tool is dropped"
 	case failsCall:
-		return "Calls to the tool fail"
+		return "calls to the tool fail"
 	}
-	return "The host silently changes the schema"
+	return "the host silently changes the schema"
 }
 
 // observed lists the places, so that a revision which breaks the rule elsewhere has another finding.
