@@ -200,7 +200,7 @@ func (m *members) successor(gone string) string {
 	}
 	if near := suggest.Closest(gone, alike, 1); len(near) > 0 && (found == "" || near[0] == found) && m.closestGone(near[0]) == gone {
 		found = near[0]
-	} else if found == "" && len(alike) == 1 && len(m.gone) == 1 && shape.Has(m.required[older], gone) {
+	} else if found == "" && len(alike) == 1 && m.onlyRequiredGone(gone) {
 		found = alike[0]
 	}
 	if found != "" {
@@ -210,6 +210,16 @@ func (m *members) successor(gone string) string {
 		m.renamed[found] = "from " + gone
 	}
 	return found
+}
+
+func (m *members) onlyRequiredGone(key string) bool {
+	m.Budget.Spend(len(m.gone))
+	for _, gone := range m.gone {
+		if shape.Has(m.required[older], gone) != (gone == key) {
+			return false
+		}
+	}
+	return true
 }
 
 func (m *members) closestGone(fresh string) string {

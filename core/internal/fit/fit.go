@@ -28,7 +28,7 @@ type Outputs struct {
 }
 
 // CheckIDs lists the checks that CheckInputs makes, in its order, for a caller
-// that cannot run them. The input schema is needed if there are any.
+// that cannot run them. CheckInputs leaves out the whole call once a part has not passed.
 func (in Inputs) CheckIDs(tool string) []string {
 	prefix := "tool:" + tool + ":"
 	ids := appendKeys(appendKeys(nil, prefix+"input:", in.Provided), prefix+"input:", in.Optional)

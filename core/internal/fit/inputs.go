@@ -60,9 +60,7 @@ func (c *caller) checkFields() {
 	c.add("required-inputs", "", member, c.requiredInputs())
 	for _, f := range c.findings[first:] {
 		if f.Result != finding.Pass {
-			c.add("input", "", member, outcome(finding.NotRun, "PREREQUISITE_NOT_MET", c.root.Source,
-				"the call as a whole is checked once each of its fields passes", ""))
-			return
+			return // one cause gives one finding
 		}
 	}
 	c.add("input", "", member, c.wholeCall())

@@ -41,6 +41,9 @@ func (e *Enum) Has(v strictjson.Value) bool { return e.Find(v).Exists() }
 func (n *Node) Listed() *Enum {
 	var shortest *Enum
 	for _, part := range n.Conjuncts() {
+		if part.Nullable {
+			return nil
+		}
 		if part.Enum != nil && (shortest == nil || len(part.Enum.Values) < len(shortest.Values)) {
 			shortest = part.Enum
 		}

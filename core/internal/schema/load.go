@@ -54,11 +54,14 @@ func (n *Node) load() {
 		n.Possible &= test.Possible&then.Possible | otherwise.Possible&^test.Certain
 		n.Certain &= (^test.Possible | then.Certain) & (test.Certain | otherwise.Certain)
 	}
+	if n.Nullable = n.Nullable && n.Certain&Null == 0; n.Nullable {
+		n.Possible |= Null
+	}
 	n.target = n
 	if n.All == nil {
 		n.self[0] = n
 		n.conjuncts = n.self[:]
-	} else if len(n.All) == 1 && !n.HasOwnRules() && !n.Branches() && n.Wide == n.All[0].Wide && n.Narrower == nil {
+	} else if len(n.All) == 1 && !n.HasOwnRules() && !n.Branches() && !n.Nullable && n.Wide == n.All[0].Wide && n.Narrower == nil {
 		n.target = n.All[0].target
 	}
 	n.set.depth--
@@ -98,9 +101,6 @@ func (n *Node) linkUnion(u *Union) {
 func (n *Node) ownKinds() (possible, certain Types) {
 	possible = Anything &^ n.Excluded
 	certain = possible
-	if n.Nullable {
-		possible |= Null
-	}
 	if n.Enum != nil {
 		var listed Types
 		for _, v := range n.Enum.Values {

@@ -43,7 +43,7 @@ type Node struct {
 // Rules are the constraints of a schema, all of which a value must meet.
 type Rules struct {
 	Excluded Types // kinds that the type keyword rules out
-	Nullable bool  // OpenAPI's nullable: true, which some servers read as admitting null
+	Nullable bool  // OpenAPI's nullable: true, which some servers read as admitting null whatever the other rules say
 	Enum     *Enum
 	Number   *NumberRules
 	String   *StringRules

@@ -28,6 +28,7 @@ func (n *Node) read() {
 	}
 	if ref := n.scope.overridingRef(source); ref.Exists() {
 		n.readRef(keyword.Ref, ref)
+		n.Nullable = source.Get("nullable").Bool()
 		return
 	}
 	n.set.Budget.Spend(source.Len())
@@ -42,7 +43,6 @@ func (n *Node) read() {
 			}
 		}
 	}
-	n.Nullable = n.Nullable && n.Excluded&Null != 0
 }
 
 // readKeyword reads one keyword. They arrive in alphabetical order.

@@ -38,12 +38,31 @@ func Identical(a, b *Node) bool {
 		!strictjson.Equal(a.Source, b.Source) {
 		return false
 	}
-	text := a.Source.Raw()
+	return !mayRefer(a.Source)
+}
+
+// SameDoubt reports whether two unreadable keywords may be taken to mean the same.
+func (s *Set) SameDoubt(a, b *Doubt) bool {
+	if !s.TrustEqualDoubts || a.Code != b.Code || a.Code == CodeBudget || a.Code == CodeRefLoop || !a.Place.Exists() {
+		return false
+	}
+	x, y := a.Place, b.Place
+	if a.Kinds&Containers != 0 && a.Code != CodeRemoteRef && a.Code != CodeDanglingRef && keyword.Lookup(x.Key()) != keyword.Type {
+		x, y = x.Parent(), y.Parent() // its siblings may bear on what it means
+		if a.Code == CodePattern {
+			x, y = x.Parent(), y.Parent()
+		}
+	}
+	return a.Place.Key() == b.Place.Key() && strictjson.Equal(x, y) && !mayRefer(x)
+}
+
+func mayRefer(source strictjson.Value) bool {
+	text := source.Raw()
 	if strings.Contains(text, `\u`) {
-		text = a.Source.Canonical()
+		text = source.Canonical()
 	}
 	// $ref, $dynamicRef and $recursiveRef all end so.
-	return strings.IndexByte(text, '$') < 0 || !strings.Contains(text, `ef"`)
+	return strings.IndexByte(text, '$') >= 0 && strings.Contains(text, `ef"`)
 }
 
 func (s *Set) same(a, b *Node) bool {
@@ -92,9 +111,7 @@ func (s *Set) sameOwnRules(a, b *Node) bool {
 		return false
 	}
 	for i, d := range a.Doubts {
-		other := b.Doubts[i].Place
-		if !s.TrustEqualDoubts || d.Code == CodeBudget || d.Code == CodeRefLoop || d.Code != b.Doubts[i].Code ||
-			!d.Place.Exists() || !strictjson.Equal(a.Source, b.Source) || !strictjson.Equal(d.Place, other) {
+		if !s.SameDoubt(d, b.Doubts[i]) {
 			return false
 		}
 	}

@@ -131,6 +131,9 @@ func (v *validator) node(n *Node, value strictjson.Value, evaluated []Verdict) V
 	v.depth++
 	verdict := v.rules(n, value, kind, evaluated)
 	v.depth--
+	if kind == Null && n.Nullable && verdict != Valid {
+		verdict = v.nullable(n, verdict)
+	}
 	if remember {
 		if v.memo == nil {
 			v.memo = map[visit]remembered{}
@@ -142,10 +145,13 @@ func (v *validator) node(n *Node, value strictjson.Value, evaluated []Verdict) V
 }
 
 func (v *validator) rules(n *Node, value strictjson.Value, kind Types, evaluated []Verdict) Verdict {
-	verdict := v.typeAndEnum(n, value, kind)
-	if verdict == Invalid {
-		return Invalid
+	if n.Excluded&kind != 0 {
+		return v.reject(n, keyword.Type, value)
 	}
+	if n.Enum != nil && !n.Enum.Has(value) {
+		return v.reject(n, keyword.Enum, value)
+	}
+	verdict := Valid
 	outer, rest := evaluated, n.Unevaluated(kind)
 	if rest != nil {
 		evaluated = v.noneEvaluated(value)
@@ -192,22 +198,10 @@ func raise(evaluated []Verdict, to Verdict) {
 	}
 }
 
-func (v *validator) typeAndEnum(n *Node, value strictjson.Value, kind Types) Verdict {
-	verdict := Valid
-	if n.Excluded&kind != 0 {
-		verdict = Invalid
-		if kind == Null && n.Nullable {
-			verdict = [...]Verdict{Either: Unknown, Ignored: Invalid, Honoured: Valid}[v.reading.Nullable]
-			v.disputes.Add(Disputes{Nullable: n})
-		}
-	}
-	if verdict == Invalid {
-		return v.reject(n, keyword.Type, value)
-	}
-	if n.Enum != nil && !n.Enum.Has(value) {
-		return v.reject(n, keyword.Enum, value)
-	}
-	return verdict
+// nullable returns the verdict on null of a nullable node whose rules do not accept it.
+func (v *validator) nullable(n *Node, verdict Verdict) Verdict {
+	v.disputes.Add(Disputes{Nullable: n})
+	return max(verdict, [...]Verdict{Either: Unknown, Ignored: Invalid, Honoured: Valid}[v.reading.Nullable])
 }
 
 func (v *validator) number(n *Node, value strictjson.Value) Verdict {

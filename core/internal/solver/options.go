@@ -85,7 +85,23 @@ func (s *search) waysToFail(n *schema.Node, compared bool, try try) (stop bool) 
 	}
 	return n.Not != nil && one(Is(n.Not).fact()) ||
 		n.Unevaluated(s.kind) != nil && one(fact{op: unevaluated, node: n, negated: true}) ||
-		n.DoubtAbout(s.kind) != nil && one(fact{op: doubtful, node: n})
+		s.hasOwnDoubt(n) && one(fact{op: doubtful, node: n, negated: true})
+}
+
+// hasOwnDoubt reports whether n has an unreadable keyword that no schema which holds has too.
+func (s *search) hasOwnDoubt(n *schema.Node) bool {
+	for _, d := range n.Doubts {
+		shared := d.Kinds&s.kind == 0
+		for i := s.base; i < len(s.trail) && !shared; i++ {
+			for j := 0; s.trail[i].op == holds && j < len(s.trail[i].node.Doubts); j++ {
+				shared = shared || s.SameDoubt(d, s.trail[i].node.Doubts[j])
+			}
+		}
+		if !shared {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) waysToFailKind(n *schema.Node, one func(fact) bool) (stop bool) {

@@ -173,8 +173,15 @@ func (s *search) build() result {
 		r = s.buildNumber()
 	}
 	for i := s.base; i < len(s.trail) && r.outcome != None; i++ {
-		if f := &s.trail[i]; f.op == doubtful {
-			return unknown(f.node.DoubtAbout(s.kind))
+		f := &s.trail[i]
+		for j := 0; f.op == doubtful && j < len(f.node.Doubts); j++ {
+			switch d := f.node.Doubts[j]; {
+			case d.Kinds&s.kind == 0:
+			case s.mode.attainable && !f.negated && s.kind == schema.String && d.Code == schema.CodePattern:
+				r.assumed = true // a pattern in another engine's syntax is as attainable as any
+			default:
+				return unknown(d)
+			}
 		}
 	}
 	return r
