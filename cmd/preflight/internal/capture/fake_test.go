@@ -80,6 +80,7 @@ func serveLegacy(mode string) {
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		request := gjson.Parse(lines.Text())
 		if mode == "banner" {
+			fmt.Println("received:", lines.Text())
 			fmt.Print("Server v1 {ready}\r\n\n[1,2]\n{\"level\":\"info\"}\n{\"jsonrpc\":\nloading... ")
 		}
 		answer := `"error":{"code":-32601,"message":"Method not found"}`

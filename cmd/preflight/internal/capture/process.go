@@ -9,14 +9,14 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/preflight/preflight/core/strictjson"
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
 )
 
 // grace is how long a process gets at each step of being stopped.
@@ -28,6 +28,7 @@ type process struct {
 	stdin    io.WriteCloser
 	messages *io.PipeReader
 	exited   chan struct{} // closed once the process has ended and its output is read
+	gone     atomic.Bool   // it has ended, or no longer reads
 	stopOnce sync.Once
 
 	// These are read only after close.
@@ -55,6 +56,7 @@ func startProcess(server Server) (*process, error) {
 	p.messages, messages = io.Pipe()
 	go func() {
 		_ = command.Wait() // explain reads the outcome from ProcessState
+		p.gone.Store(true)
 		_ = stdoutWriter.Close()
 	}()
 	go func() {
@@ -68,43 +70,57 @@ func startProcess(server Server) (*process, error) {
 
 // filter passes on the lines that are JSON-RPC. Many servers also print a banner or a log there.
 func (p *process) filter(stdout io.Reader, messages io.Writer) {
-	lines := bufio.NewScanner(stdout)
-	lines.Buffer(make([]byte, 64<<10), strictjson.MaxBytes)
+	lines := input.Lines(stdout)
 	for lines.Scan() {
 		line := bytes.TrimSpace(lines.Bytes())
-		// Text without a line end of its own may stand before a message.
-		if message := line[max(bytes.IndexByte(line, '{'), 0):]; bytes.HasPrefix(message, []byte("{")) && isMessage(message) {
+		if message := messageIn(line); message != nil {
 			_, _ = messages.Write(append(bytes.Clone(message), '\n')) // fails only once we have stopped listening
 		} else if len(line) > 0 {
-			_, _ = p.banner.Write(append(bytes.Clone(line), '\n'))
+			_, _ = p.banner.Write(line)
+			_, _ = p.banner.Write([]byte{'\n'})
 		}
 	}
 	p.overlong = errors.Is(lines.Err(), bufio.ErrTooLong)
 }
 
-func isMessage(line []byte) bool {
-	if !json.Valid(line) {
-		return false
+// messageIn returns the JSON-RPC message on a line, if there is one. A response may
+// follow a prompt that had no line end; a request after text is the server's log of ours.
+func messageIn(line []byte) []byte {
+	start := bytes.IndexByte(line, '{')
+	if start < 0 || !json.Valid(line[start:]) {
+		return nil
 	}
-	member := gjson.GetManyBytes(line, "jsonrpc", "id", "method")
-	return member[0].Str == "2.0" && (member[1].Type != gjson.Null || member[2].Exists())
+	member := gjson.GetManyBytes(line[start:], "jsonrpc", "id", "method")
+	request := member[2].Exists()
+	if member[0].Str == "2.0" && (request && start == 0 || !request && member[1].Type != gjson.Null) {
+		return line[start:]
+	}
+	return nil
 }
 
 func (p *process) transport() mcp.Transport {
-	return &mcp.IOTransport{Reader: p.messages, Writer: keepOpen{p.stdin}, MaxLineLength: -1}
+	return &mcp.IOTransport{Reader: p.messages, Writer: serverInput{p}, MaxLineLength: -1}
 }
 
-// keepOpen leaves the closing of standard input to close, which must first see whether the process lives.
-type keepOpen struct{ io.Writer }
+// serverInput leaves the closing of standard input to close, which must first see whether the process lives.
+type serverInput struct{ *process }
 
-func (keepOpen) Close() error { return nil }
+func (serverInput) Close() error { return nil }
+
+func (in serverInput) Write(data []byte) (int, error) {
+	n, err := in.stdin.Write(data)
+	if err != nil {
+		in.gone.Store(true)
+	}
+	return n, err
+}
 
 // close stops the process as the protocol asks: end of input, then a request to
 // terminate, then force. Whatever it started is stopped with it.
 func (p *process) close() {
 	p.stopOnce.Do(func() {
 		_ = p.messages.Close()
-		p.died = p.exitsWithin(grace / 20)
+		p.died = p.gone.Load()
 		_ = p.stdin.Close()
 		if !p.exitsWithin(grace) {
 			stopTree(p.command.Process, false)
@@ -132,31 +148,4 @@ func (p *process) explain(err error) error {
 		err = fmt.Errorf("the server ended before it had listed its tools (%v)", p.command.ProcessState)
 	}
 	return fmt.Errorf("%w%s%s", err, p.banner.quote("standard output, which is not JSON-RPC"), p.stderr.quote("standard error"))
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	text []byte
-	cut  bool
-}
-
-const tailBytes, tailLines = 8 << 10, 20
-
-func (t *tail) Write(data []byte) (int, error) {
-	if t.text = append(t.text, data...); len(t.text) > 2*tailBytes {
-		t.text, t.cut = bytes.Clone(t.text[len(t.text)-tailBytes:]), true
-	}
-	return len(data), nil
-}
-
-func (t *tail) quote(title string) string {
-	text := strings.TrimSpace(strings.ReplaceAll(string(t.text), "\r\n", "\n"))
-	if text == "" {
-		return ""
-	}
-	lines := strings.Split(text, "\n")
-	if t.cut && len(lines) > 1 {
-		lines = lines[1:] // half a line may hold half a credential, which would not be recognised
-	}
-	return "\nthe server's " + title + ":\n  | " + strings.Join(lines[max(len(lines)-tailLines, 0):], "\n  | ")
 }

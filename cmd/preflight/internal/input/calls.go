@@ -37,8 +37,7 @@ func (r *Reader) calls(name string) ([]byte, error) {
 	defer func() { _ = source.Close() }()
 	log := callLog{seen: map[[sha256.Size]byte]bool{}}
 	log.out.BeginArray()
-	lines := bufio.NewScanner(decoded(source))
-	lines.Buffer(make([]byte, 64<<10), strictjson.MaxBytes)
+	lines := Lines(decoded(source))
 	place := d.Whole()
 	place.Line, place.Column = 1, 1
 	for ; lines.Scan(); place.Line++ {

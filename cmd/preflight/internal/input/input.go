@@ -3,6 +3,7 @@
 package input
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -28,10 +29,10 @@ type Document struct {
 	// Root is the whole document, or the part that Select picked.
 	Root strictjson.Value
 
-	virtual bool    // Name is not a file in the working tree
-	text    string  // what the user wrote, in UTF-8; empty if Root is not a part of it
-	yaml    *origin // set if text is YAML
-	marks   []mark  // built on first use
+	virtual bool   // Name is not a file in the working tree
+	text    string // what the user wrote, in UTF-8; empty if Root is not a part of it
+	origins []mark // if text is YAML, where each value of Root stood in it, by its offset in the JSON
+	marks   []mark // built on first use
 }
 
 // An Error says what is wrong with an input, and where.
@@ -105,9 +106,11 @@ func (r *Reader) open(name string) (*Document, io.ReadCloser, error) {
 	return &Document{Name: StdinName, virtual: true}, io.NopCloser(r.Stdin), nil
 }
 
+const readSize = 64 << 10
+
 // decoded honours a byte-order mark, and otherwise passes the bytes on as they are.
 func decoded(source io.Reader) io.Reader {
-	return transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(bufio.NewReaderSize(source, readSize), unicode.BOMOverride(transform.Nop))
 }
 
 func (d *Document) fill(source io.Reader) error {

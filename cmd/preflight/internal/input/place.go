@@ -49,8 +49,9 @@ func (d *Document) nearest(pointer string) Place {
 		v = d.Root.Find(pointer)
 	}
 	switch {
-	case d.yaml != nil:
-		return d.placeAt(d.yaml.position(pointer))
+	case d.origins != nil:
+		origin := lastMark(d.origins, func(m mark) int { return int(m.offset) - v.Offset() })
+		return d.placeAt(int(origin.line), int(origin.column))
 	case d.text == "":
 		return d.Whole()
 	}
@@ -100,9 +101,8 @@ func (d *Document) index() []mark {
 	return d.marks
 }
 
-// markBefore returns the last mark that does not compare greater than zero.
-func (d *Document) markBefore(compare func(mark) int) mark {
-	marks := d.index()
+// lastMark returns the last mark that does not compare greater than zero.
+func lastMark(marks []mark, compare func(mark) int) mark {
 	i, found := slices.BinarySearchFunc(marks, 0, func(m mark, _ int) int { return compare(m) })
 	if !found {
 		i = max(i-1, 0)
@@ -111,7 +111,7 @@ func (d *Document) markBefore(compare func(mark) int) mark {
 }
 
 func (d *Document) placeOf(offset int) Place {
-	m := d.markBefore(func(m mark) int { return int(m.offset) - offset })
+	m := lastMark(d.index(), func(m mark) int { return int(m.offset) - offset })
 	return d.place(offset, int(m.line), int(m.column)+utf8.RuneCountInString(d.text[m.offset:offset]))
 }
 
@@ -119,7 +119,7 @@ func (d *Document) placeAt(line, column int) Place {
 	if line <= 0 || d.text == "" {
 		return d.Whole()
 	}
-	m := d.markBefore(func(m mark) int {
+	m := lastMark(d.index(), func(m mark) int {
 		if int(m.line) != line {
 			return int(m.line) - line
 		}

@@ -92,7 +92,7 @@ var numberForms = sync.OnceValue(func() (forms struct{ decimal, radix, ambiguous
 })
 
 func numberOrString(text string) (string, error) {
-	if !strings.Contains("+-.0123456789", text[:1]) {
+	if strings.IndexAny(text[:1], "+-.0123456789") != 0 {
 		return jsonString(text), nil
 	}
 	switch forms := numberForms(); {

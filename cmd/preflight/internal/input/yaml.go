@@ -4,26 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/preflight/preflight/core/strictjson"
 )
-
-// An origin is where a JSON value, and each value in it, stood in the YAML.
-type origin struct {
-	line, column int
-	children     map[string]*origin
-}
-
-func (o *origin) position(pointer string) (line, column int) {
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		o = o.children[strictjson.UnescapeToken(token)]
-	}
-	return o.line, o.column
-}
 
 // A converter writes YAML nodes as JSON text. It works from the nodes' own text,
 // because decoding into Go values would round numbers and turn dates into times.
@@ -51,8 +36,8 @@ func (d *Document) parseYAML() error {
 		return c.errorf(documents[1].Content[0], "a second YAML document starts here; keep each workflow in a file of its own")
 	}
 	top := documents[0].Content[0]
-	var err error
-	if d.yaml, err = c.value(top, top, atTop, 1); err != nil {
+	err := c.value(top, top, atTop, 1)
+	if err != nil {
 		return err
 	}
 	if d.Root, err = strictjson.Parse(c.out.Buf); err != nil {
@@ -98,52 +83,53 @@ func resolve(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// value writes n, and returns its origin: that of start, which is n or its key.
-func (c *converter) value(start, n *yaml.Node, at role, depth int) (*origin, error) {
+// value writes n, whose place is that of start: n itself or its key.
+func (c *converter) value(start, n *yaml.Node, at role, depth int) error {
 	n = resolve(n)
 	if err := c.spend(n, depth); err != nil {
-		return nil, err
+		return err
 	}
 	if n.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, n.Tag) {
-		return nil, c.errorf(n, "the tag %s has no meaning in JSON", n.Tag)
+		return c.errorf(n, "the tag %s has no meaning in JSON", n.Tag)
 	}
-	o := &origin{line: start.Line, column: start.Column}
+	c.doc.origins = append(c.doc.origins, mark{int32(len(c.out.Buf)), int32(start.Line), int32(start.Column)})
 	switch n.Kind {
 	case yaml.MappingNode:
-		return o, c.object(o, n, at, depth)
+		return c.object(n, at, depth)
 	case yaml.SequenceNode:
-		return o, c.array(o, n, at, depth)
+		return c.array(n, at, depth)
 	}
 	text, err := scalar(n, at)
 	if err != nil {
-		return nil, c.errorf(n, "%v", err)
+		return c.errorf(n, "%v", err)
 	}
 	c.out.Raw(text)
-	return o, nil
-}
-
-func (c *converter) array(o *origin, n *yaml.Node, at role, depth int) (err error) {
-	o.children = make(map[string]*origin, len(n.Content))
-	c.out.BeginArray()
-	for i, element := range n.Content {
-		if o.children[strconv.Itoa(i)], err = c.value(element, element, at.element(), depth+1); err != nil {
-			return err
-		}
-	}
-	c.out.EndArray()
 	return nil
 }
 
-func (c *converter) object(o *origin, n *yaml.Node, at role, depth int) error {
-	o.children = make(map[string]*origin, len(n.Content)/2)
+func (c *converter) array(n *yaml.Node, at role, depth int) error {
+	c.out.BeginArray()
+	defer c.out.EndArray()
+	for _, element := range n.Content {
+		if err := c.value(element, element, at.element(), depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *converter) object(n *yaml.Node, at role, depth int) error {
 	c.out.BeginObject()
 	defer c.out.EndObject()
-	return c.members(n, depth, func(key, value *yaml.Node) (err error) {
-		if name := resolve(key).Value; o.children[name] == nil {
-			c.out.Key(name)
-			o.children[name], err = c.value(key, value, at.member(name), depth+1)
+	written := map[string]bool{}
+	return c.members(n, depth, func(key, value *yaml.Node) error {
+		name := resolve(key).Value
+		if written[name] {
+			return nil
 		}
-		return err
+		written[name] = true
+		c.out.Key(name)
+		return c.value(key, value, at.member(name), depth+1)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed" // for the style sheet
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/cmd/preflight/internal/view"
@@ -88,7 +89,7 @@ func (p htmlPage) suite(s *view.Suite) {
 	}
 	for _, t := range tiers {
 		p.tag("<details><summary>%s (%d)</summary><ul>", t.heading, t.count)
-		for _, e := range t.entries {
+		for _, e := range slices.Concat(t.kinds()...) {
 			message, tools := brief(e)
 			p.tag(`<li>%s <code class="muted">%s</code></li>`, message, strings.Join(tools, ", "))
 		}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/cmd/preflight/internal/view"
@@ -106,12 +107,12 @@ func (c *comment) tier(t tier) {
 		return
 	}
 	fmt.Fprintf(&c.text, "<details><summary>%s (%d)</summary>\n\n", t.heading, t.count)
-	for _, e := range t.entries {
+	for _, e := range slices.Concat(t.kinds()...) {
 		message, tools := brief(e)
 		if line := prose(clip(message, mostFact)); tools == nil {
 			c.add("- " + line + "\n")
 		} else {
-			c.add("- " + c.names(tools, 4*mostSubjects) + ": " + line + "\n")
+			c.add("- " + line + " (" + c.names(tools, 4*mostSubjects) + ")\n")
 		}
 	}
 	c.text.WriteString("\n</details>\n\n")

@@ -4,6 +4,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -78,6 +79,22 @@ func (o Options) arrange(s *view.Suite) (full []view.Entry, tiers []tier) {
 	return full, slices.DeleteFunc(tiers, func(t tier) bool { return t.count == 0 })
 }
 
+// kinds splits a tier by code, so that cutting a long one short hides no kind of change.
+// Within a kind, what reaches the most tools comes first.
+func (t tier) kinds() (kinds [][]view.Entry) {
+	for _, e := range t.entries {
+		i := slices.IndexFunc(kinds, func(kind []view.Entry) bool { return kind[0][0].Code == e[0].Code })
+		if i < 0 {
+			i, kinds = len(kinds), append(kinds, nil)
+		}
+		kinds[i] = append(kinds[i], e)
+	}
+	for _, kind := range kinds {
+		slices.SortStableFunc(kind, func(a, b view.Entry) int { return len(b) - len(a) })
+	}
+	return kinds
+}
+
 // brief returns the one line of an entry: what happened, and to which tools.
 func brief(e view.Entry) (message string, tools []string) {
 	switch first := e[0]; {
@@ -120,25 +137,28 @@ func anchor(s *view.Suite, f *view.Finding) (place input.Place, ok bool) {
 	return place, ok
 }
 
-// A workspace is the directory that CI services resolve file names against.
-type workspace string
+// A workspace spells file names as CI services expect them.
+type workspace struct {
+	dir   string
+	paths map[string]string
+}
 
 func currentWorkspace() workspace {
-	if dir := os.Getenv("GITHUB_WORKSPACE"); dir != "" {
-		return workspace(dir)
-	}
 	dir, _ := os.Getwd() // without it, names stay as they are
-	return workspace(dir)
+	return workspace{cmp.Or(os.Getenv("GITHUB_WORKSPACE"), dir), map[string]string{}}
 }
 
 // path returns file relative to the workspace if it lies inside, with forward slashes.
 func (w workspace) path(file string) string {
-	if absolute, err := filepath.Abs(file); err == nil {
-		if relative, err := filepath.Rel(string(w), absolute); err == nil && filepath.IsLocal(relative) {
-			file = relative
+	if w.paths[file] == "" {
+		absolute, _ := filepath.Abs(file)
+		relative, err := filepath.Rel(w.dir, absolute)
+		if err != nil || !filepath.IsLocal(relative) {
+			relative = file
 		}
+		w.paths[file] = filepath.ToSlash(relative)
 	}
-	return filepath.ToSlash(file)
+	return w.paths[file]
 }
 
 // details returns the places and facts of a finding as plain lines.

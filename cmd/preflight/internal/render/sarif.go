@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"net/url"
@@ -17,9 +18,11 @@ const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/
 type object = map[string]any
 
 // sarif writes SARIF 2.1.0, with a result for each finding that asks for attention.
+// There may be tens of thousands, so each is written as it is made, on a line of its own.
 func (p page) sarif(v *view.View) error {
-	root := currentWorkspace()
-	rules, results, ruleIndex := []object{}, []object{}, map[string]int{}
+	root, encoder := currentWorkspace(), json.NewEncoder(p)
+	rules, ruleIndex := []object{}, map[string]int{}
+	p.printf(`{"$schema":%q,"version":"2.1.0","runs":[{"results":[`+"\n", sarifSchema)
 	for i := range v.Suites {
 		s := &v.Suites[i]
 		for j := range s.Findings {
@@ -27,26 +30,29 @@ func (p page) sarif(v *view.View) error {
 			if f.Level < view.Notice || f.FollowOn && !p.Verbose {
 				continue
 			}
+			if len(rules) > 0 {
+				p.printf(",")
+			}
 			id := Clean(cmp.Or(f.Code, f.Label))
 			if _, known := ruleIndex[id]; !known {
 				ruleIndex[id] = len(rules)
-				title := strings.ToLower(strings.ReplaceAll(id, "_", " "))
-				rules = append(rules, object{"id": id, "shortDescription": sarifMessage(title)})
+				rules = append(rules, object{"id": id, "shortDescription": sarifMessage(strings.ToLower(strings.ReplaceAll(id, "_", " ")))})
 			}
 			result := sarifResult(root, s, f)
 			result["ruleId"], result["ruleIndex"] = id, ruleIndex[id]
-			results = append(results, result)
+			if err := encoder.Encode(result); err != nil {
+				return err
+			}
 		}
 	}
-	encoder := json.NewEncoder(p)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+	rest, err := json.Marshal(object{
 		"tool":        object{"driver": object{"name": "preflight", "version": p.Version, "rules": rules}},
 		"invocations": []object{{"executionSuccessful": v.Level != view.Broken}},
 		"columnKind":  "unicodeCodePoints",
 		"properties":  object{"command": v.Command, "verdict": Clean(v.Verdict)},
-		"results":     results,
-	}}})
+	})
+	p.printf("],%s]}\n", bytes.TrimPrefix(rest, []byte("{")))
+	return err
 }
 
 func sarifResult(root workspace, s *view.Suite, f *view.Finding) object {

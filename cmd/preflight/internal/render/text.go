@@ -15,7 +15,7 @@ const (
 	lineWidth    = 100
 	excerptWidth = 92
 	mostFact     = 2000 // characters
-	mostBriefs   = 12   // lines of a tier
+	mostBriefs   = 5    // lines for one kind of change
 )
 
 // The styles, as SGR parameters.
@@ -189,23 +189,23 @@ func excerpt(site view.Site) (before, after string) {
 
 func (p textPage) tier(t tier) {
 	p.printf("%s\n", p.paint(styleOf(t.level), t.heading+" ("+strconv.Itoa(t.count)+")"))
-	entries, more := shorten(p.Options, t.entries, mostBriefs)
-	for _, e := range entries {
-		message, tools := brief(e)
-		if !p.Verbose {
-			message = clip(message, 2*lineWidth)
+	for _, kind := range t.kinds() {
+		entries, more := shorten(p.Options, kind, mostBriefs)
+		for _, e := range entries {
+			message, tools := brief(e)
+			if !p.Verbose {
+				message = clip(message, 2*lineWidth)
+			}
+			words, names := strings.Split(message, " "), p.list(tools, mostSubjects)
+			if len(names) > 0 {
+				names[0] = "(" + names[0]
+				names[len(names)-1] += ")"
+			}
+			p.wrapped("  - ", 4, append(words, names...))
 		}
-		if len(tools) == 1 {
-			p.wrapped("  - ", 4, strings.Split(tools[0]+": "+message, " "))
-		} else if len(tools) > 1 {
-			words := strings.Split(view.Count(len(tools), "tool")+": "+message+":", " ")
-			p.wrapped("  - ", 4, append(words, p.list(tools, mostSubjects)...))
-		} else {
-			p.wrapped("  - ", 4, strings.Split(message, " "))
+		if more > 0 {
+			p.printf("    %s\n", p.paint(dim, "and "+strconv.Itoa(more)+" more of this kind (--verbose lists them)"))
 		}
-	}
-	if more > 0 {
-		p.printf("  %s\n", p.paint(dim, "and "+strconv.Itoa(more)+" more (--verbose lists them)"))
 	}
 }
 

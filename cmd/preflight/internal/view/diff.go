@@ -55,6 +55,9 @@ func diffFinding(c *core.DiffEntry, before, after input.Snapshot) Finding {
 	default:
 		f.Level = Undecided
 	}
+	if c.Code == "ANNOTATION_LESS_SAFE" {
+		f.Level = Warning // a host may run the tool without asking, so this must not be lost among the notices
+	}
 	f.at(before.Evidence(c.PreviousEvidencePath), "before")
 	f.at(after.Evidence(c.EvidencePath), "now")
 	if c.Counterexample != nil {
