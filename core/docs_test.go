@@ -1,0 +1,106 @@
+package core_test
+
+import (
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/preflight/preflight/testvectors"
+	"github.com/preflight/preflight/testvectors/oracle"
+	"github.com/preflight/preflight/testvectors/testenv"
+)
+
+func readDoc(t *testing.T, name string) string {
+	t.Helper()
+	return string(testenv.Read(t, testenv.Root(t, "docs", name)))
+}
+
+func TestTheDocumentedRequirementsPass(t *testing.T) {
+	doc := readDoc(t, "requirements.md")
+	block := func(name string) raw {
+		return raw(regexp.MustCompile("(?s)```json " + name + "\n(.*?)```").FindStringSubmatch(doc)[1])
+	}
+	if r := check(t, block("snapshot"), block("requirements")); r.Verdict != "PASS" {
+		t.Errorf("got %s", r.JSON())
+	}
+	members := oracle.AsObject(oracle.Decode(everyMember))
+	for _, holder := range append(oracle.AsArray(members["required_tools"]), members) {
+		for _, name := range oracle.Keys(holder) {
+			if !strings.Contains(doc, "`"+name+"`") {
+				t.Errorf("the member %s is not documented", name)
+			}
+		}
+	}
+}
+
+// codesIn returns the upper-case names that stand between two marks in text.
+func codesIn(text, mark string) map[string]bool {
+	codes := map[string]bool{}
+	for _, match := range regexp.MustCompile(mark+"([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)"+mark).FindAllStringSubmatch(text, -1) {
+		codes[match[1]] = true
+	}
+	return codes
+}
+
+// source returns the code, without tests, in and below the folders.
+func source(t *testing.T, folders ...string) string {
+	t.Helper()
+	var text strings.Builder
+	for _, folder := range folders {
+		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+			if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+				text.Write(testenv.Read(t, path))
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return text.String()
+}
+
+func TestCodesAndDocsAreInStep(t *testing.T) {
+	docs, code := readDoc(t, "checks.md")+readDoc(t, "revisions.md"), source(t, ".")
+	inCode := codesIn(code, `"`)
+	for name := range inCode {
+		// The table of Unicode's property names is spelled alike.
+		if !strings.Contains(docs, name) && !strings.Contains(source(t, "internal/pattern"), name) {
+			t.Errorf("%s is in neither docs/checks.md nor docs/revisions.md", name)
+		}
+	}
+	for name := range codesIn(docs, "`") {
+		if !strings.Contains(code, `"`+name+`"`) {
+			t.Errorf("%s is documented, but no code gives it", name)
+		}
+	}
+}
+
+// withoutVector holds the codes that no vector can show, and why.
+var withoutVector = map[string]string{
+	"DOCUMENT_TOO_LARGE":       "the request would have 64 MiB",
+	"TOO_MANY_TOOLS":           "the request would list 10,001 tools",
+	"UNKNOWN_OPERATION":        "only Call and the module take an op by name",
+	"UNSUPPORTED_PROFILE":      "only stored checks name a profile",
+	"PROFILE_VERSION_MISMATCH": "only stored checks name a profile",
+	"INVALID_REPORT":           "verifying is no op",
+	"INTERNAL_ERROR":           "no known input causes it",
+	"BUDGET_EXHAUSTED":         "every interface would spend a whole budget on it",
+}
+
+func TestEveryDocumentedCodeHasAVector(t *testing.T) {
+	var responses strings.Builder
+	for _, v := range testvectors.All(t) {
+		responses.Write(v.Response)
+	}
+	shown := codesIn(responses.String(), `"`)
+	for name := range codesIn(readDoc(t, "checks.md")+readDoc(t, "revisions.md"), "`") {
+		if why, exempt := withoutVector[name]; shown[name] && exempt {
+			t.Errorf("%s has a vector, so remove the exemption %q", name, why)
+		} else if !shown[name] && !exempt {
+			t.Errorf("no vector shows %s", name)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package core_test
+
+import (
+	"bytes"
+	"cmp"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/preflight/preflight/core"
+	"github.com/preflight/preflight/testvectors"
+)
+
+var operations = []string{"check", "lint", "diff", "hosts", "draft"}
+
+// FuzzCall demands of any request a refusal or a canonical document, and the same
+// document for the request's canonical form.
+func FuzzCall(f *testing.F) {
+	for _, v := range testvectors.All(f) {
+		for i, op := range operations {
+			if op == v.Op {
+				f.Add(uint8(i), v.Request)
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, i uint8, request []byte) {
+		op := operations[int(i)%len(operations)]
+		response, err := core.CallWithoutRecovery(op, request, env)
+		if err != nil {
+			response = refusalOf(t, err).JSON()
+		}
+		// A counterexample may be nested deeper in a report than a document may be.
+		if parsed, unreadable := core.Parse(response); unreadable != nil && refusalOf(t, unreadable).Code != "DOCUMENT_TOO_DEEP" {
+			t.Fatalf("%v in %s", unreadable, response)
+		} else if unreadable == nil && parsed.Canonical() != string(response) {
+			t.Fatalf("not canonical: %s", response)
+		}
+		if err == nil {
+			again, err := core.CallWithoutRecovery(op, []byte(must(core.Parse(request)).Canonical()), env)
+			if !bytes.Equal(again, response) {
+				t.Fatalf("got %s\nand for the canonical request %v %s", response, err, again)
+			}
+		}
+	})
+}
+
+func TestHostileInputTakesBoundedMemory(t *testing.T) {
+	checking := func(snapshot, requirements raw) string {
+		return `{"snapshot":` + string(snapshot) + `,"requirements":` + string(requirements) + `}`
+	}
+	sending := func(schema, value string) string {
+		return checking(revised(`"properties":{"x":`+schema+`}`), workflow("1.0", `{"name":"a","example_calls":[{"x":`+value+`}]}`))
+	}
+	long, tools := strings.Repeat("n", 200_000), numbered(10_000, `{"name":"tool_%d"}`)
+	underLongKey := func(member string) raw {
+		return revised(`"properties":{"` + long + `":{"properties":{` + numbered(5000, `"f%d":{`+member+`}`) + `}}}`)
+	}
+	for name, c := range map[string]struct{ op, request, want string }{
+		"truncated":            {"", `{"snapshot":{"tools":[{"na`, "MALFORMED_JSON"},
+		"duplicate key":        {"", `{"snapshot":1,"snapshot":2}`, "DUPLICATE_KEY"},
+		"deep":                 {"", strings.Repeat("[", 100_000), "DOCUMENT_TOO_DEEP"},
+		"large":                {"", strings.Repeat(" ", 64<<20+1), "DOCUMENT_TOO_LARGE"},
+		"reference loop":       {"", sending(`{"$ref":"#/properties/x"}`, `1`), `"verdict":"UNSUPPORTED"`},
+		"huge exponent":        {"", sending(`{"multipleOf":3,"maximum":1e999999999}`, `2e999999999`), `"verdict":"FAIL"`},
+		"catastrophic pattern": {"", sending(`{"pattern":"^(?=a)(a+)+\\1$"}`, `"`+strings.Repeat("a", 80)+`!"`), `"executed"`},
+		"many problems":        {"", checking(listing(), workflow("1.0", numbered(50_000, `{"nam%d":1}`))), "and 99997 more"},
+		"many absent tools":    {"", checking(listing(tools), workflow("1.0", numbered(10_000, `{"name":"other_%d"}`))), `"failed":10000`},
+		"long name, many fields": {"", checking(listing(), workflow("1.0",
+			`{"name":"`+long+`","provided_input_fields":{`+numbered(20_000, `"f%d":"null"`)+`}}`)), "REPORT_TOO_LARGE"},
+		"long key, many arrays": {"", checking(underLongKey(`"type":"array"`), workflow("1.0",
+			`{"name":"a","array_item_schema_requirements":[{"schema_location":"input"}]}`)), "ARRAY_WITHOUT_ITEMS"},
+		"long key, many changes": {"", `{"previous":{"snapshot":` + string(underLongKey(`"title":"a"`)) + `},` +
+			checking(underLongKey(`"title":"b"`), workflow("1.0", `{"name":"a"}`))[1:], `"total":5000`},
+		"all tools renamed":       {"diff", `{"previous":[` + tools + `],"snapshot":[` + numbered(10_000, `{"name":"next_%d"}`) + `]}`, `"breaking":10000`},
+		"long key, many keywords": {"lint", checking(underLongKey(`"x%[1]d":1`), sendsString), "KEYWORD_OUTSIDE_PROFILE"},
+	} {
+		request := []byte(c.request)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		response, err := core.CallWithoutRecovery(cmp.Or(c.op, "check"), request, env)
+		runtime.ReadMemStats(&after)
+		if err != nil {
+			response = refusalOf(t, err).JSON()
+		}
+		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; allocated > 256 || !bytes.Contains(response, []byte(c.want)) {
+			t.Errorf("%s: %d MiB allocated, and %.600s, want %s", name, allocated, response, c.want)
+		}
+	}
+}
