@@ -44,31 +44,28 @@ func codesIn(text, mark string) map[string]bool {
 	return codes
 }
 
-// source returns the code, without tests, in and below the folders.
-func source(t *testing.T, folders ...string) string {
+// source returns the code, without tests, in and below a folder.
+func source(t *testing.T, folder string) string {
 	t.Helper()
 	var text strings.Builder
-	for _, folder := range folders {
-		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-			if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
-				text.Write(testenv.Read(t, path))
-			}
-			return err
-		})
-		if err != nil {
-			t.Fatal(err)
+	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			text.Write(testenv.Read(t, path))
 		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 	return text.String()
 }
 
 func TestCodesAndDocsAreInStep(t *testing.T) {
-	docs, code := readDoc(t, "checks.md")+readDoc(t, "revisions.md"), source(t, ".")
-	inCode := codesIn(code, `"`)
-	for name := range inCode {
-		// The table of Unicode's property names is spelled alike.
-		if !strings.Contains(docs, name) && !strings.Contains(source(t, "internal/pattern"), name) {
-			t.Errorf("%s is in neither docs/checks.md nor docs/revisions.md", name)
+	docs, code := readDoc(t, "checks.md")+readDoc(t, "revisions.md")+readDoc(t, "drafts.md"), source(t, ".")
+	unicodeNames := source(t, "internal/pattern") // are spelled like codes
+	for name := range codesIn(code, `"`) {
+		if !strings.Contains(docs, name) && !strings.Contains(unicodeNames, name) {
+			t.Errorf("%s is in none of docs/checks.md, revisions.md and drafts.md", name)
 		}
 	}
 	for name := range codesIn(docs, "`") {

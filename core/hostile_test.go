@@ -14,7 +14,7 @@ import (
 var operations = []string{"check", "lint", "diff", "hosts", "draft"}
 
 // FuzzCall demands of any request a refusal or a canonical document, and the same
-// document for the request's canonical form.
+// document for the request's canonical form. Only a draft is laid out for people.
 func FuzzCall(f *testing.F) {
 	for _, v := range testvectors.All(f) {
 		for i, op := range operations {
@@ -32,7 +32,7 @@ func FuzzCall(f *testing.F) {
 		// A counterexample may be nested deeper in a report than a document may be.
 		if parsed, unreadable := core.Parse(response); unreadable != nil && refusalOf(t, unreadable).Code != "DOCUMENT_TOO_DEEP" {
 			t.Fatalf("%v in %s", unreadable, response)
-		} else if unreadable == nil && parsed.Canonical() != string(response) {
+		} else if unreadable == nil && op != "draft" && parsed.Canonical() != string(response) {
 			t.Fatalf("not canonical: %s", response)
 		}
 		if err == nil {

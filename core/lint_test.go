@@ -75,7 +75,8 @@ func lintAndCheck(t *testing.T, version string, planted ...defect) (expected, ac
 		}
 	} else {
 		for _, c := range decode[core.CheckResult](t, response).Report.Checks {
-			if c.Result != "PASS" && c.Code != "PREREQUISITE_NOT_MET" && c.Code != "PROTOCOL_MISMATCH" {
+			// A mismatch is a decision, not a precondition.
+			if c.Result != "PASS" && c.Code != "PREREQUISITE_NOT_MET" && !strings.HasSuffix(c.Code, "_MISMATCH") {
 				actual = append(actual, c.Result+" "+c.Code)
 			}
 		}

@@ -138,7 +138,7 @@ func TestTimeBetweenTwoChecks(t *testing.T) {
 
 func TestReceiptsFitWhenReportsBarelyDo(t *testing.T) {
 	seen := map[string]bool{}
-	for _, keyLength := range []int{1, 700, 1000, 2000} {
+	for keyLength := 1; keyLength < 1500; keyLength += 50 {
 		snapshot, requirements := failing("0.1", 10, keyLength)
 		r := receiptOf(t, listing(), snapshot, requirements)
 		if seen[r.Global.Status] = true; len(r.JSON()) > 16<<10 || (r.Global.Status == "INCOMPLETE") != (len(r.Global.Transitions) < r.Global.Total) {

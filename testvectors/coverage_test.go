@@ -33,8 +33,8 @@ var results = map[string]string{
 	"output":                  anyResult,
 	"result:*":                anyResult,
 	"input-bytes":             "FAIL NOT_RUN PASS",
-	"input-dialect":           anyResult,
-	"output-dialect":          anyResult,
+	"input-dialect":           "FAIL NOT_RUN PASS",
+	"output-dialect":          "FAIL NOT_RUN PASS",
 	"input-array-items":       anyResult,
 	"output-array-items":      anyResult,
 	"x-mcp-header":            anyResult,
@@ -58,7 +58,7 @@ func kindOf(id string) string {
 	return id
 }
 
-func TestVectorsShowEveryResultOfEveryCheck(t *testing.T) {
+func TestEveryResultOfEveryCheckHasAVector(t *testing.T) {
 	seen := map[string]map[string]bool{}
 	for kind := range results {
 		seen[kind] = map[string]bool{}

@@ -124,9 +124,7 @@ func (s *side) dialect(wanted strictjson.Value) finding.Finding {
 	stated := s.schema.Get("$schema")
 	place, uri, how := stated, stated.Str(), " declares "
 	switch {
-	case stated.Kind() == strictjson.String:
 	case stated.Exists():
-		return found(finding.Unsupported, "SCHEMA_MALFORMED", stated, "$schema is not a string", fixSchema)
 	case s.Requirements.Profile < requirements.V10:
 		return comparing(wanted.Canonical(), "", found(finding.NotRun, "DIALECT_NOT_STATED", s.schema,
 			"the "+s.word+" schema of "+s.name()+" has no $schema", useProfile10+", which read that as 2020-12"))
