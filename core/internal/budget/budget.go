@@ -2,15 +2,20 @@
 // time, so that every platform stops at the same place and gives the same bytes.
 package budget
 
+import "runtime"
+
 // A Budget is a number of steps that work may still take. A step is a few tens
 // of nanoseconds of work. It is not safe for concurrent use.
 type Budget struct {
-	left int64
+	left   int64
+	spends uint32
 }
 
 const (
 	baseSteps    = 10_000_000
 	stepsPerByte = 16
+
+	spendsPerYield = 128
 )
 
 // New returns a budget of the given number of steps.
@@ -23,6 +28,13 @@ func ForRequest(size int) *Budget { return New(baseSteps + stepsPerByte*int64(si
 
 // Spend takes n steps and reports whether the budget covered them.
 func (b *Budget) Spend(n int) bool {
+	// In WebAssembly each Go frame takes a frame of the host's small stack too, until
+	// the goroutine yields. So yielding often lets recursion go as deep as natively.
+	if runtime.GOARCH == "wasm" {
+		if b.spends++; b.spends%spendsPerYield == 0 {
+			runtime.Gosched()
+		}
+	}
 	b.left -= int64(n)
 	return b.left >= 0
 }

@@ -241,7 +241,7 @@ func (m *members) compareUnnamed(others [2]shape.Declaration) {
 	}
 	p := m.declared(unnamedKey)
 	if p[older] != nil && p[newer] == nil && m.isInput() && len(m.steps) > 0 && !m.closed()[newer] {
-		m.add(m.change(Breaking, m.removed, m.object, m.subject()+" took any key, and now declares only "+suggest.List(m.names[newer])))
+		m.add(m.change(Breaking, m.valueBreaks, m.object, m.subject()+" took any key, and now declares only "+suggest.List(m.names[newer])))
 		m.tangled = true
 	}
 	if p[older] == nil || p[newer] == nil || m.patterned() {

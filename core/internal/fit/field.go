@@ -64,6 +64,7 @@ func (c *caller) checkField(f *field) {
 	}
 	c.add("input:", f.name, f.claim, result)
 	c.warnAbout(f.name, f.slot, c.lastID())
+	c.warnIfEmpty(f.sent)
 }
 
 // onlyIntegers reports whether a schema's type admits integers and no other numbers.

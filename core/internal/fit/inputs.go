@@ -25,7 +25,9 @@ func (s *Session) CheckInputs(dst []finding.Finding, tool string, source strictj
 	if in.Provided.Exists() || in.Optional.Exists() {
 		c.checkFields()
 	} else if in.Schema.Exists() {
-		c.add("input", "", in.Schema, c.wholeSchema())
+		claim := c.Compile(in.Schema)
+		c.add("input", "", in.Schema, c.wholeSchema(claim))
+		c.warnIfEmpty(claim)
 	}
 	for i := range in.Examples.Len() {
 		c.add("call:", strconv.Itoa(i), in.Examples.At(i), c.example(in.Examples.At(i), "call:"+strconv.Itoa(i)))
@@ -128,8 +130,8 @@ func stringList(list []string) string {
 }
 
 // wholeSchema decides provided_input_schema, which is plain inclusion.
-func (c *caller) wholeSchema() *finding.Finding {
-	claim, hint := c.Compile(c.in.Schema), "narrow provided_input_schema, and the calls that it describes"
+func (c *caller) wholeSchema(claim *schema.Node) *finding.Finding {
+	hint := "narrow provided_input_schema, and the calls that it describes"
 	answer := c.Example(solver.Is(claim), solver.IsNot(c.root))
 	if f := c.unlessFound(answer, c.root.Source); f != nil {
 		return f
@@ -204,6 +206,15 @@ func (c *caller) undeclared(key string) *finding.Finding {
 		f.Hint = "if it was renamed, send " + suggest.Quote(nearest) + " instead"
 	}
 	return f
+}
+
+// warnIfEmpty warns of a claim that passes only because it accepts nothing, which is surely a slip.
+func (c *caller) warnIfEmpty(claim *schema.Node) {
+	assumed := c.Assumed
+	if claim.Load().Certain == 0 && c.Attainable(solver.Is(claim)).Outcome == solver.None {
+		c.warn(c.lastID(), "CLAIM_EMPTY", c.root.Source, "the schema in the requirements accepts no value, so this check shows nothing", "correct that schema")
+	}
+	c.Assumed = assumed
 }
 
 func (c *caller) warnAbout(key string, slot shape.Slot, checkID string) {
