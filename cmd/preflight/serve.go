@@ -27,6 +27,8 @@ Other settings are environment variables; docs/operating.md lists them all.
   EXACTLANE_ANONYMOUS_CHECKS       true allows inline checks and diffs without a token
   EXACTLANE_PUBLIC_ACCESS_ENABLED  true issues short-lived grants to anybody
   EXACTLANE_TRUSTED_PROXIES        the CIDR ranges that may state a client's address`,
+		Example: `  preflight serve
+  EXACTLANE_ANONYMOUS_CHECKS=true preflight serve --listen 127.0.0.1:9000`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
@@ -38,16 +40,20 @@ Other settings are environment variables; docs/operating.md lists them all.
 				return err
 			}
 			_, _ = fmt.Fprint(command.OutOrStdout(), server.Greeting())
-			return server.Wait(ctx)
+			if err := server.Wait(ctx); err != nil {
+				return systemError{err}
+			}
+			return nil
 		},
 	}
 	command.Flags().StringVar(&config.Listen, "listen", "127.0.0.1:8080", "serve on this `host:port`")
 	command.Flags().StringVar(&config.MetricsListen, "metrics-listen", "", "serve Prometheus metrics on this `host:port`")
 	command.PersistentFlags().StringVar(&config.DataDir, "data-dir", "preflight-data", "keep the database and secrets in this `folder`")
 	command.AddCommand(&cobra.Command{
-		Use:   "backup FILE",
-		Short: "Copy the SQLite database to a new file, also while the server runs",
-		Args:  cobra.ExactArgs(1),
+		Use:     "backup FILE",
+		Short:   "Copy the SQLite database to a new file, also while the server runs",
+		Example: "  preflight serve backup backup/preflight.db --data-dir preflight-data",
+		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return hostserver.BackUp(command.Context(), config.DataDir, args[0])
 		},

@@ -138,14 +138,14 @@ func (s *Service) checkChange(c *Call, check *store.Check, verdict string, now t
 // and the report. For anybody else it spends a grant, which ends with the call,
 // so that only the issuance and the verdict's count are stored.
 func (s *Service) ToolCheck(ctx context.Context, c *Call) (*store.Check, error) {
-	request, err := core.ReadRequest(core.ToolCheck, c.Body)
-	if err != nil {
-		return nil, err
-	}
 	if c.anonymous() {
-		return s.checkOnGrant(ctx, c, request)
+		return s.checkOnGrant(ctx, c)
 	}
 	if err := c.Require(WriteCapabilities, WriteChecks); err != nil {
+		return nil, err
+	}
+	request, err := core.ReadRequest(core.ToolCheck, c.Body)
+	if err != nil {
 		return nil, err
 	}
 	if request.RevisionLabel == "" {
@@ -160,8 +160,12 @@ func (s *Service) ToolCheck(ctx context.Context, c *Call) (*store.Check, error) 
 	return check, err
 }
 
-func (s *Service) checkOnGrant(ctx context.Context, c *Call, request *core.Request) (*store.Check, error) {
+func (s *Service) checkOnGrant(ctx context.Context, c *Call) (*store.Check, error) {
 	if err := s.MayGetGrant(c); err != nil {
+		return nil, err
+	}
+	request, err := core.ReadRequest(core.ToolCheck, c.Body)
+	if err != nil {
 		return nil, err
 	}
 	// The issuance comes last, since the evaluation may still refuse the arguments.

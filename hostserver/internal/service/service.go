@@ -60,7 +60,7 @@ type Answer struct {
 func (s *Service) now() time.Time { return s.clock().UTC().Truncate(time.Millisecond) }
 
 // Ready reports whether the database can serve.
-func (s *Service) Ready(ctx context.Context) error { return s.store.Ready(ctx, s.now()) }
+func (s *Service) Ready(ctx context.Context) error { return s.store.Ready(ctx) }
 
 func digest(parts ...string) []byte {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

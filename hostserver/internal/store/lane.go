@@ -99,7 +99,7 @@ func (l *lane) settle(batch []*job) {
 		culprit, err := l.commit(batch)
 		if err != nil {
 			l.disconnect()
-			l.store.failing.Store(errors.Is(err, ErrUnavailable))
+			l.store.failed.Store(true)
 		}
 		if culprit >= 0 {
 			close(batch[culprit].done)
@@ -125,25 +125,18 @@ func (l *lane) commit(batch []*job) (culprit int, err error) {
 		return -1, unavailable(err)
 	}
 	tx := &Tx{Reader: Reader{ctx: ctx, prepare: l.prepare}, counts: map[countKey]int64{}}
-	wrote := false
 	for i, j := range batch {
 		tx.changed = false
 		j.result = tx.attempt(j.change)
 		if j.result != nil && (tx.changed || errors.Is(j.result, ErrUnavailable)) {
 			return i, j.result
 		}
-		wrote = wrote || tx.changed
 	}
 	if err := tx.saveCounts(l.number); err != nil {
 		return -1, err
 	}
-	if _, err := l.conn.ExecContext(ctx, "COMMIT"); err != nil {
-		return -1, unavailable(err)
-	}
-	if wrote {
-		l.store.failing.Store(false)
-	}
-	return -1, nil
+	_, err = l.conn.ExecContext(ctx, "COMMIT")
+	return -1, unavailable(err)
 }
 
 // begin replaces a kept connection that turns out to be dead, as it is after

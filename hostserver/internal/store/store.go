@@ -37,7 +37,7 @@ type Store struct {
 	lanes            []*lane
 	closing          chan struct{}
 	running          sync.WaitGroup
-	failing          atomic.Bool // the last commit failed
+	failed           atomic.Bool // a write has failed since Ready last saw one succeed
 }
 
 func open(ctx context.Context, d dialect) (*Store, error) {
@@ -81,16 +81,22 @@ func (s *Store) Close() error {
 	return errors.Join(s.readers.Close(), s.writers.Close())
 }
 
-// Ready reports whether the database answers, and takes writes again if the
-// last one failed.
-func (s *Store) Ready(ctx context.Context, now time.Time) error {
-	if s.failing.Load() {
-		return s.Write(ctx, Operator, func(tx *Tx) error {
-			tx.Count(now, "readiness probes")
-			return nil
-		})
+// Ready reports whether the database answers and, if a write has failed since
+// it was last ready, whether it takes writes again.
+func (s *Store) Ready(ctx context.Context) error {
+	if !s.failed.Load() {
+		_, err := s.Read(ctx).row(`SELECT 1 FROM counts LIMIT 1`, nil, new(int))
+		return err
 	}
-	_, err := s.Read(ctx).row(`SELECT 1 FROM counts LIMIT 1`, nil, new(int))
+	err := s.Write(ctx, Operator, func(tx *Tx) error {
+		// A small write would fit into the space that the failed one left behind.
+		if err := tx.AddCheck(&Check{ID: "probe", Report: make([]byte, 1<<20)}); err != nil {
+			return err
+		}
+		_, err := tx.exec(`DELETE FROM checks WHERE id = 'probe'`)
+		return err
+	})
+	s.failed.Store(err != nil)
 	return err
 }
 

@@ -1,0 +1,6 @@
+package hostserver
+
+import "context"
+
+// Sweep runs the expiry sweep now, so that a test need not wait for it.
+func (s *Server) Sweep() error { return s.store.Sweep(context.Background(), s.config.Now()) }
