@@ -42,7 +42,7 @@ func build(ctx context.Context, pkg, path string) error {
 	if err != nil {
 		return err
 	}
-	if module, err = rewriteData(module, dropLineTables); err != nil {
+	if module, err = rewriteData(module, dropTraceTables); err != nil {
 		return err
 	}
 	if err := os.WriteFile(linked, module, 0o644); err != nil {

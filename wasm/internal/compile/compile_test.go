@@ -74,7 +74,7 @@ func TestMergingKeepsTheMemory(t *testing.T) {
 
 func TestUnexpectedLayout(t *testing.T) {
 	whole := moduleWith([]segment{{8, []byte("data")}})
-	if _, err := rewriteData(whole, dropLineTables); err == nil {
+	if _, err := rewriteData(whole, dropTraceTables); err == nil {
 		t.Error("a module without a function table was accepted")
 	}
 	passive := bytes.Replace(whole, []byte{0, opI32Const}, []byte{1, opI32Const}, 1)
@@ -85,7 +85,7 @@ func TestUnexpectedLayout(t *testing.T) {
 	}
 }
 
-func TestRuntimeWorksWithoutLineTables(t *testing.T) {
+func TestRuntimeWorksWithoutTraceTables(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "unwind.wasm")
 	if err := build(t.Context(), "./testdata/unwind", path); err != nil {
 		t.Fatal(err)
@@ -104,7 +104,7 @@ func TestRuntimeWorksWithoutLineTables(t *testing.T) {
 		t.Errorf("got %v, %v\n%s", sum, err, &stderr)
 	}
 	_, err = instance.ExportedFunction("die").Call(t.Context())
-	if trace := stderr.String(); err == nil || !strings.Contains(trace, "main.descend") || strings.Contains(trace, ".go:") {
-		t.Errorf("want a trace of names without lines, got %v\n%s", err, trace)
+	if trace := stderr.String(); err == nil || !strings.Contains(trace, "index out of range") || strings.Contains(trace, ".go:") {
+		t.Errorf("want the cause without files and lines, got %v\n%s", err, trace)
 	}
 }

@@ -22,8 +22,21 @@ func descend(depth int32, sum *int32) {
 	descend(depth-1, sum)
 }
 
+type value struct{ n int32 }
+
+func (v value) get() int32 { return v.n }
+
+var nilPointer interface{ get() int32 } = (*value)(nil)
+
+// callOnNil raises the one panic that the runtime words from a function's name.
+func callOnNil() {
+	defer func() { _ = recover() }()
+	nilPointer.get()
+}
+
 //go:wasmexport survive
 func survive(depth int32) (sum int32) {
+	callOnNil()
 	defer func() { _ = recover() }()
 	descend(depth, &sum)
 	return -1

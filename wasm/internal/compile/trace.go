@@ -13,11 +13,12 @@ const (
 
 	// Offsets in the header.
 	headerFunctionCount = 8
-	headerUnits         = 40
+	headerNames         = 32
 	headerValues        = 56
 	headerFunctions     = 64
 
 	// Offsets in a function's record.
+	recordName      = 4
 	recordStackSize = 16
 	recordFile      = 20
 	recordLine      = 24
@@ -27,11 +28,20 @@ const (
 	recordData      = 44
 )
 
-// dropLineTables clears the tables that map code to files and lines. They survive
-// the linker's -s -w and hardly compress, yet the runtime reads them only to print
-// a stack trace, which then shows function names alone. The tables that the
-// collector and recover need are packed together, unchanged.
-func dropLineTables(memory []byte) error {
+// The runtime reads a function's name for two things besides a stack trace: to tell
+// its own goroutines by their prefix, and to word the panic of a method on a nil
+// pointer, which it does by parsing. So two names serve for all.
+const (
+	runtimePrefix = "runtime."
+	runtimeName   = "\x00" + runtimePrefix + "f"
+	otherName     = "\x00p.(*T).f"
+)
+
+// dropTraceTables clears the names of functions, and the tables that map code to
+// files and lines. They survive the linker's -s -w and hardly compress, yet serve
+// only to print a stack trace. The tables that the collector and recover need are
+// packed together, unchanged.
+func dropTraceTables(memory []byte) error {
 	if bytes.Count(memory, []byte(tableMagic)) != 1 {
 		return errLayout
 	}
@@ -39,8 +49,9 @@ func dropLineTables(memory []byte) error {
 	header := func(offset int) int { return int(binary.LittleEndian.Uint64(table[offset:])) }
 	functions, values := table[header(headerFunctions):], table[header(headerValues):header(headerFunctions)]
 
-	old := slices.Clone(values)
-	clear(table[header(headerUnits):header(headerFunctions)])
+	oldNames, old := slices.Clone(table[header(headerNames):header(headerValues)]), slices.Clone(values)
+	clear(table[header(headerNames):header(headerFunctions)])
+	copy(table[header(headerNames):], runtimeName+otherName)
 	moved, end := map[uint32]uint32{0: 0}, 1 // offset 0 means that there is no table
 	keep := func(field []byte) {
 		from := binary.LittleEndian.Uint32(field)
@@ -55,6 +66,11 @@ func dropLineTables(memory []byte) error {
 		for _, field := range []int{recordFile, recordLine, recordUnit, recordStartLine} {
 			clear(record[field:][:4])
 		}
+		name := 1
+		if !bytes.HasPrefix(oldNames[binary.LittleEndian.Uint32(record[recordName:]):], []byte(runtimePrefix)) {
+			name += len(runtimeName)
+		}
+		binary.LittleEndian.PutUint32(record[recordName:], uint32(name))
 		keep(record[recordStackSize:])
 		for j := range binary.LittleEndian.Uint32(record[recordDataCount:]) {
 			keep(record[recordData+4*j:])
