@@ -2,16 +2,20 @@ package main
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/preflight/preflight/testvectors/testenv"
 )
+
+var update = flag.Bool("update", false, "rewrite the output of console examples that no longer match")
 
 // TestConsoleExamples runs the examples in README.md and docs/*.md.
 //
@@ -24,7 +28,9 @@ import (
 //
 // A page's commands run in order in one shell, in a scratch directory that looks
 // like the top of the repository: it has docs/examples, node_modules and
-// ./preflight, which is also on PATH.
+// bin/preflight, which is also on PATH.
+//
+// With -update, an output that no longer matches is replaced by the real one.
 func TestConsoleExamples(t *testing.T) {
 	pages, err := filepath.Glob(testenv.Root(t, "docs", "*.md"))
 	if err != nil {
@@ -74,15 +80,21 @@ func runExamples(t *testing.T, page string, examples []example) {
 	}
 	shell := exec.CommandContext(t.Context(), testenv.Program(t, "sh"), "-c", script.String())
 	shell.Dir = scratchRepository(t, strings.Contains(script.String(), "node_modules"))
-	shell.Env = append(os.Environ(), asProgram+"=1", "GITHUB_WORKSPACE=", "PATH="+shell.Dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	shell.Env = append(os.Environ(), asProgram+"=1", "GITHUB_WORKSPACE=", "PATH="+filepath.Join(shell.Dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
 	printed, _ := shell.CombinedOutput() // the last command may well show a failure
 	outputs := bytes.Split(printed, []byte(separator))
 	if len(outputs) != len(examples)+1 {
 		t.Fatalf("the shell stopped after %d of %d commands:\n%s", len(outputs)-1, len(examples), printed)
 	}
-	for i, e := range examples {
-		if !matchesExample(e.output, string(outputs[i])) {
-			t.Errorf("%s:%d: $ %s\nprints:\n%s\nbut the page shows:\n%s", page, e.line, e.command, outputs[i], e.output)
+	for i, e := range slices.Backward(examples) { // an update moves only the lines below it
+		switch {
+		case matchesExample(e.output, string(outputs[i])):
+		case *update:
+			lines := strings.SplitAfter(string(testenv.Read(t, page)), "\n")
+			start := e.line + strings.Count(e.command, "\n")
+			write(t, page, strings.Join(slices.Replace(lines, start, start+strings.Count(e.output, "\n"), string(outputs[i])), ""))
+		default:
+			t.Errorf("%s:%d: $ %s\nprints:\n%s\nbut the page shows:\n%s(-update rewrites it)", page, e.line, e.command, outputs[i], e.output)
 		}
 	}
 }
@@ -94,7 +106,8 @@ func scratchRepository(t *testing.T, withNodeModules bool) string {
 	dir := t.TempDir()
 	self, err := os.Executable()
 	must(t, err)
-	must(t, os.Symlink(self, filepath.Join(dir, "preflight")))
+	must(t, os.Mkdir(filepath.Join(dir, "bin"), 0o700))
+	must(t, os.Symlink(self, filepath.Join(dir, "bin", "preflight")))
 	must(t, os.CopyFS(filepath.Join(dir, "docs", "examples"), os.DirFS(testenv.Root(t, "docs", "examples"))))
 	if withNodeModules {
 		testenv.Program(t, "node")

@@ -27,8 +27,9 @@ func (p page) github(v *view.View) {
 					where += fmt.Sprintf("line=%d,col=%d,", place.Line, place.Column)
 				}
 			}
-			lines := append([]string{Clean(e.Title())}, details(f)...)
-			if others := e.Subjects()[1:]; len(others) > 0 {
+			title, others := e.Title()
+			lines := append([]string{Clean(title)}, details(f)...)
+			if len(others) > 0 {
 				lines = append(lines, "also: "+Clean(strings.Join(others, ", ")))
 			}
 			p.printf("::%s %stitle=%s::%s\n", severity(f.Level, "notice"), where,

@@ -107,7 +107,8 @@ func (p htmlPage) suite(s *view.Suite) {
 func (p htmlPage) entry(e view.Entry) {
 	f := e[0]
 	p.tag(`<article class="%s"><p class="kind"><b>%s</b> <code>%s</code></p>`, classOf(f.Level), f.Label, f.Code)
-	p.tag(`<p class="title">%s</p><dl>`, e.Title())
+	title, _ := e.Title() // each of the others is listed below
+	p.tag(`<p class="title">%s</p><dl>`, title)
 	for _, site := range f.Sites {
 		p.tag(`<dt>%s</dt><dd><code class="muted">%s</code>`, cmp.Or(site.Role, "at"), site.String())
 		if before, after := excerpt(site); before+after != "" {

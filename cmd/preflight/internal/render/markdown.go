@@ -80,7 +80,8 @@ func (c *comment) suite(s *view.Suite) {
 func (c *comment) entry(e view.Entry, named int) string {
 	var b strings.Builder
 	f := e[0]
-	fmt.Fprintf(&b, "**%s** %s: %s\n\n", prose(f.Label), code(f.Code), prose(clip(e.Title(), mostFact)))
+	title, others := e.Title()
+	fmt.Fprintf(&b, "**%s** %s: %s\n\n", prose(f.Label), code(f.Code), prose(clip(title, mostFact)))
 	var places []string
 	for _, site := range f.Sites {
 		places = append(places, strings.TrimSpace(site.Role+" at "+code(site.String())))
@@ -95,7 +96,7 @@ func (c *comment) entry(e view.Entry, named int) string {
 			fmt.Fprintf(&b, "- %s: %s\n", fact.Name, prose(value))
 		}
 	}
-	if others := e.Subjects()[1:]; len(others) > 0 {
+	if len(others) > 0 {
 		fmt.Fprintf(&b, "- also: %s\n", c.names(others, named))
 	}
 	return b.String() + "\n"

@@ -52,30 +52,36 @@ func (p textPage) verdict(level view.Level, verdict, headline string) {
 
 func (p textPage) view(v *view.View) {
 	p.verdict(v.Level, v.Verdict, v.Headline)
-	spaced := v.Table != nil
-	if spaced {
+	if v.Table != nil {
 		p.table(v.Table)
 	}
+	// Blank lines set paragraphs apart, but not the headlines of suites that have nothing more to say.
+	started, spaced := v.Table != nil, true
 	for i := range v.Suites {
-		if s := &v.Suites[i]; !s.Folded || p.Verbose {
-			spaced = p.suite(s) || spaced
+		s := &v.Suites[i]
+		if s.Folded && !p.Verbose {
+			continue
 		}
+		if s.Headline != "" {
+			if spaced {
+				p.printf("\n")
+			}
+			p.verdict(s.Level, s.Verdict, s.Headline)
+		}
+		spaced = p.suite(s)
+		started = started || spaced || s.Headline != ""
 	}
-	if spaced {
+	if started {
 		p.printf("\n")
 	}
 	p.printf("%s\n", Clean(v.Summary))
 }
 
-// suite reports whether it wrote anything.
+// suite writes what follows a suite's headline, and reports whether there was anything.
 func (p textPage) suite(s *view.Suite) (wrote bool) {
 	paragraph := func() {
 		wrote = true
 		p.printf("\n")
-	}
-	if s.Headline != "" {
-		paragraph()
-		p.verdict(s.Level, s.Verdict, s.Headline)
 	}
 	full, tiers := p.arrange(s)
 	for _, e := range full {
@@ -108,7 +114,8 @@ func (p textPage) entry(e view.Entry, named int) {
 	if f.Code != "" {
 		label += "[" + f.Code + "]"
 	}
-	p.verdict(f.Level, label, e.Title())
+	title, others := e.Title()
+	p.verdict(f.Level, label, title)
 	gutter := 2
 	for _, site := range f.Sites {
 		gutter = max(gutter, len(strconv.Itoa(site.Line))+1)
@@ -131,10 +138,8 @@ func (p textPage) entry(e view.Entry, named int) {
 		for _, other := range e[1:] {
 			p.printf("%s%s\n", prefix, Clean(member(other, f)))
 		}
-	} else if others := e.Subjects()[1:]; len(others) > 0 {
+	} else if len(others) > 0 {
 		p.wrapped(prefix, indent, p.list(others, named))
-	} else if len(e) > 1 {
-		p.printf("%s%s (--verbose lists them)\n", prefix, view.Count(len(e)-1, "more place"))
 	}
 }
 

@@ -2,11 +2,19 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/cmd/preflight/internal/input"
 	"github.com/preflight/preflight/core"
 )
+
+// gravest orders changes of one severity, ending with what is likeliest to reach a caller:
+// a tool that is gone breaks every call, a narrower bound only some. Other codes rank below these.
+var gravest = []string{
+	"TOOL_ADDED", "DEFAULT_CHANGED", "FIELD_DEPRECATED",
+	"INPUT_REMOVED", "OUTPUT_REMOVED", "OUTPUT_RENAMED", "OUTPUT_SCHEMA_REMOVED", "INPUT_RENAMED", "INPUT_REQUIRED", "TASK_REQUIRED", "TOOL_REMOVED",
+}
 
 // Diff shows what changed between two snapshots.
 func Diff(before, after input.Snapshot, result *core.DiffResult) *View {
@@ -18,12 +26,13 @@ func Diff(before, after input.Snapshot, result *core.DiffResult) *View {
 			broken[f.Tool] = true
 		}
 	}
+	slices.SortStableFunc(s.Findings, func(a, b Finding) int { return slices.Index(gravest, b.Code) - slices.Index(gravest, a.Code) })
 	v := &View{Command: "diff", Verdict: result.Verdict, Level: LevelOf(result.Verdict), Suites: []Suite{s}}
 	switch v.Level {
 	case Passed:
 		v.Headline = fmt.Sprintf("%s breaks no caller of %s", after.Name, before.Name)
 	case Failed:
-		v.Headline = fmt.Sprintf("%s breaks callers of %s in %s", after.Name, Count(len(broken), "tool"), before.Name)
+		v.Headline = fmt.Sprintf("%s breaks callers of %s (%s)", after.Name, before.Name, Count(len(broken), "tool"))
 	default:
 		v.Headline = fmt.Sprintf("whether %s breaks callers of %s could not be proved either way", after.Name, before.Name)
 	}

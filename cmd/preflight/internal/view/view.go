@@ -160,18 +160,28 @@ func (e Entry) Subjects() []string {
 	return subjects
 }
 
-// Title returns the first finding's title, and how far the cause reaches.
-func (e Entry) Title() string {
-	first, subjects := e[0], len(e.Subjects())
-	switch {
-	case len(e) == 1 || first.Tool == "":
-		return first.Title()
-	case subjects == 1:
-		return first.Tool + " (" + Count(len(e), "place") + "): " + first.Message
-	case subjects == len(e):
-		return first.Tool + " and " + Count(subjects-1, "more tool") + ": " + first.Message
+// Title returns the first finding's message and how far the cause reaches. Others are
+// the subjects that it does not name. It claims the message only for tools that share it.
+func (e Entry) Title() (title string, others []string) {
+	first, subjects := e[0], e.Subjects()
+	alike := !slices.ContainsFunc(e, func(f *Finding) bool { return f.Message != first.Message })
+	if first.Tool == "" || !alike {
+		if title = first.Title(); !alike {
+			title += " (and " + Count(len(e)-1, "more place") + ")"
+		}
+		return title, subjects[1:]
 	}
-	return first.Tool + " and " + Count(subjects-1, "more tool") + " (" + Count(len(e), "place") + "): " + first.Message
+	switch title = first.Tool; len(subjects) {
+	case 1:
+	case 2:
+		title += " and " + subjects[1]
+	default:
+		title, others = title+" and "+Count(len(subjects)-1, "more tool"), subjects[1:]
+	}
+	if len(e) > len(subjects) {
+		title += " (" + Count(len(e), "place") + ")"
+	}
+	return title + ": " + first.Message, others
 }
 
 // Count spells n things: "1 tool", "2 tools".
