@@ -39,7 +39,20 @@ type inputs struct {
 
 func (in *inputs) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&in.selection, "select", "", "pick the snapshot out of a larger document: a `PATH` such as servers.github, or a JSON Pointer")
-	cmd.PreRun = func(cmd *cobra.Command, _ []string) { in.Stdin = cmd.InOrStdin() }
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		in.Stdin = cmd.InOrStdin()
+		return noEmptyFlags(cmd, "previous", "previous-report", "evaluator", "from-calls", "host")
+	}
+}
+
+// noEmptyFlags keeps an unset shell variable from quietly changing what a command does.
+func noEmptyFlags(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && strings.Trim(flag.Value.String(), "[]") == "" {
+			return usagef("--%s is empty", name)
+		}
+	}
+	return nil
 }
 
 func (in *inputs) snapshot(name string) (input.Snapshot, error) {

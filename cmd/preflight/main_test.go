@@ -92,6 +92,8 @@ func TestWrongUsage(t *testing.T) {
 		"check a b --now yesterday":             "2026-09-01T12:00:00Z",
 		"check a b --previous-report r":         "needs --previous",
 		"check none.json b":                     "none.json: no such file",
+		"check a b --evaluator=":                "--evaluator is empty",
+		"hosts a --host=":                       "--host is empty",
 		"lint a b c":                            `unexpected argument "c"`,
 		"diff a":                                "missing NEW",
 		"diff --base main a b":                  `unexpected argument "b"`,

@@ -63,8 +63,9 @@ func (e *endpoint) RoundTrip(original *http.Request) (*http.Response, error) {
 	if original.Response == nil { // not a redirect
 		request.URL = e.address
 	}
-	if password, ok := e.address.User.Password(); ok {
-		request.SetBasicAuth(e.address.User.Username(), password)
+	if user := e.address.User; user != nil {
+		password, _ := user.Password()
+		request.SetBasicAuth(user.Username(), password)
 	}
 	// Behind the recorder, the library does not learn which legacy revision was agreed.
 	if revision := gjson.GetBytes(e.wire.result(methodInitialize), "protocolVersion").Str; revision != "" {
