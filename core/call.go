@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/preflight/preflight/core/internal/refusal"
+	"github.com/preflight/preflight/core/internal/report"
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
@@ -61,6 +62,7 @@ func callCheck(v strictjson.Value, env Env) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer report.Release(result.Report)
 	return result.JSON(), nil
 }
 

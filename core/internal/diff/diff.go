@@ -2,6 +2,8 @@
 package diff
 
 import (
+	"sync"
+
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/change"
 	"github.com/preflight/preflight/core/internal/compat"
@@ -33,9 +35,27 @@ type group struct {
 // of its entries, so a diff could otherwise outgrow its inputs without limit.
 const maxText = 16 << 20
 
+var differs = sync.Pool{New: func() any { return new(differ) }}
+
+// release keeps the memory of d's entries for a later diff, unless there were very many.
+func (d *differ) release() {
+	const maxPooledEntries = 1024
+	groups := d.groups
+	*d = differ{}
+	for i, g := range groups {
+		if cap(g.entries) <= maxPooledEntries {
+			clear(g.entries)
+			d.groups[i].entries = g.entries[:0]
+		}
+	}
+	differs.Put(d)
+}
+
 // Between compares two snapshots.
 func Between(before, after *snapshot.Snapshot) *Result {
-	d := differ{before: before, after: after}
+	d, _ := differs.Get().(*differ)
+	defer d.release()
+	d.before, d.after = before, after
 	if d.listings() {
 		d.tools(change.Tools(before, after))
 	}

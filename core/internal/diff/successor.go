@@ -18,8 +18,10 @@ type successors struct {
 // maxComparisons bounds the guessing, which pairs every removed tool with every candidate.
 const maxComparisons = 50_000
 
-// A set holds the hashes of up to 64 words.
+// A set holds the hashes of up to maxWords words.
 type set []uint32
+
+const maxWords = 64
 
 type traits struct {
 	tool  *snapshot.Tool
@@ -57,10 +59,13 @@ func effectOf(word string) effect {
 
 func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 	if s.candidates == nil {
-		s.candidates = make([]traits, 0, len(s.after.Tools))
+		s.candidates = []traits{}
 		for _, i := range s.after.ByName() {
+			// A tool that was there already can take over only as one of its operations.
 			tool := &s.after.Tools[i]
-			s.candidates = append(s.candidates, traitsOf(tool, len(s.before.Named(tool.Name)) == 0))
+			if alone := len(s.before.Named(tool.Name)) == 0; alone || len(operationsOf(tool.Members()[snapshot.InputSchema])) > 0 {
+				s.candidates = append(s.candidates, traitsOf(tool, alone))
+			}
 		}
 	}
 	if s.compared += len(s.candidates); s.compared > maxComparisons {
@@ -87,7 +92,7 @@ func likeness(old, next *traits) int {
 	case slices.Contains(next.operations, old.name):
 		score += 60
 	case !next.alone:
-		score -= 40 // a tool that was there already has a job of its own
+		score -= 40
 	}
 	switch {
 	case shared(old.verbs, next.verbs, next.operations) > 0:
@@ -104,10 +109,10 @@ func likeness(old, next *traits) int {
 func share(weight, part, whole int) int { return weight * part / max(whole, 1) }
 
 func traitsOf(tool *snapshot.Tool, alone bool) traits {
-	const proseBytes, mostChoices = 200, 32
+	const proseBytes = 200
 	t, members := traits{tool: tool, alone: alone, name: hashOf(tool.Name)}, tool.Members()
 	eachWord(tool.Name, func(word string) {
-		if e := effectOf(word); e != unknownEffect {
+		if e := effectOf(strings.ToLower(word)); e != unknownEffect {
 			t.effect = e
 			t.verbs.add(word)
 		} else {
@@ -123,18 +128,24 @@ func traitsOf(tool *snapshot.Tool, alone bool) traits {
 		})
 	}
 	schema := members[snapshot.InputSchema]
-	fields, required := schema.Get("properties"), schema.Get("required")
+	fields := schema.Get("properties")
 	for i := range fields.Len() {
 		t.fields.add(fields.At(i).Key())
 	}
-	for i := range min(required.Len(), mostChoices) {
+	t.operations = operationsOf(schema)
+	return t
+}
+
+func operationsOf(schema strictjson.Value) (operations set) {
+	fields, required := schema.Get("properties"), schema.Get("required")
+	for i := range min(required.Len(), maxWords) {
 		choices := fields.Get(required.At(i).Str()).Get("enum")
-		for j := 0; j < min(choices.Len(), mostChoices) && choices.Kind() == strictjson.Array; j++ {
-			t.operations.add(choices.At(j).Str())
-			eachWord(choices.At(j).Str(), t.operations.add)
+		for j := 0; j < choices.Len() && len(operations) < maxWords; j++ {
+			operations.add(choices.At(j).Str())
+			eachWord(choices.At(j).Str(), operations.add)
 		}
 	}
-	return t
+	return operations
 }
 
 // eachWord splits text at punctuation and at capitals.
@@ -146,7 +157,7 @@ func eachWord(text string, visit func(word string)) {
 			continue
 		}
 		if i > start {
-			visit(strings.ToLower(text[start:i]))
+			visit(text[start:i])
 		}
 		if start = i; !inWord {
 			start++
@@ -160,7 +171,7 @@ func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c >= 0x
 // hashOf ignores case, punctuation and a plural s.
 func hashOf(word string) uint32 {
 	hash := uint32(2166136261)
-	for _, c := range []byte(strings.TrimSuffix(word, "s")) {
+	for _, c := range []byte(strings.TrimRight(word, "sS")) {
 		if isWordByte(c) {
 			hash = (hash ^ uint32(c|0x20)) * 16777619
 		}
@@ -169,9 +180,9 @@ func hashOf(word string) uint32 {
 }
 
 func (s *set) add(word string) {
-	if hash := hashOf(word); len(*s) < 64 && !slices.Contains(*s, hash) {
+	if hash := hashOf(word); len(*s) < maxWords && !slices.Contains(*s, hash) {
 		if *s == nil {
-			*s = make(set, 0, 8)
+			*s = make(set, 0, 16)
 		}
 		*s = append(*s, hash)
 	}

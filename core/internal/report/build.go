@@ -2,6 +2,7 @@ package report
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/preflight/preflight/core/internal/evaluate"
 	"github.com/preflight/preflight/core/internal/finding"
@@ -28,10 +29,25 @@ type Heading struct {
 	RequirementsDigest           string
 }
 
+const maxPooledChecks = 1024
+
+var reports = sync.Pool{New: func() any { return new(Report) }}
+
+// Release lets a later Build reuse the memory of r, which must not be used afterwards.
+func Release(r *Report) {
+	if cap(r.Checks) <= maxPooledChecks {
+		clear(r.Checks)
+		*r = Report{Checks: r.Checks[:0]}
+		reports.Put(r)
+	}
+}
+
 // Build returns the report of e, within its profile's size limit.
 func Build(e *evaluate.Evaluation, h Heading) *Report {
 	digest, _ := e.Snapshot.Digest()
-	r := &Report{
+	r, _ := reports.Get().(*Report)
+	*r = Report{
+		Checks:             r.Checks,
 		RunID:              h.RunID,
 		EvaluatedAt:        instant.Format(e.Now),
 		Subject:            Subject{CapabilityKey: h.CapabilityKey, RevisionLabel: h.RevisionLabel, SnapshotDigest: digest},
@@ -64,7 +80,10 @@ func ProfileOf(p requirements.Profile) Profile {
 func (r *Report) fill(e *evaluate.Evaluation, p *places) {
 	const usualPointers = 80
 	p.text.Grow(usualPointers * min(len(e.Findings), 1024))
-	r.Checks = make([]Check, len(e.Findings))
+	if cap(r.Checks) < len(e.Findings) {
+		r.Checks = make([]Check, len(e.Findings))
+	}
+	r.Checks = r.Checks[:len(e.Findings)]
 	for i := range e.Findings {
 		f := &e.Findings[i]
 		r.Checks[i] = Check{

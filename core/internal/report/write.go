@@ -109,19 +109,32 @@ func (r *Report) Write(w *strictjson.Writer) {
 	w.EndObject()
 }
 
+// write appends its keys ready-made, since checks are most of every report.
 func (c *Check) write(w *strictjson.Writer) {
 	w.Raw(`{"check_id":`)
-	w.String(c.CheckID)
-	Optional(w, "code", c.Code)
+	w.Buf = appendString(strictjson.AppendString(w.Buf, c.CheckID), `,"code":`, c.Code)
 	c.Counterexample.Write(w)
-	Optional(w, "evidence_path", c.EvidencePath)
-	c.Expected.write(w, "expected")
-	Optional(w, "hint", c.Hint)
-	c.Observed.write(w, "observed")
-	Optional(w, "reason", c.Reason)
-	Optional(w, "requirement_path", c.RequirementPath)
-	w.Key("result").String(c.Result)
-	w.EndObject()
+	text := appendString(w.Buf, `,"evidence_path":`, c.EvidencePath)
+	text = c.Expected.appendTo(text, `,"expected":`)
+	text = appendString(text, `,"hint":`, c.Hint)
+	text = c.Observed.appendTo(text, `,"observed":`)
+	text = appendString(text, `,"reason":`, c.Reason)
+	text = appendString(text, `,"requirement_path":`, c.RequirementPath)
+	w.Buf = append(appendString(text, `,"result":`, c.Result), '}')
+}
+
+func appendString(dst []byte, key, value string) []byte {
+	if value == "" {
+		return dst
+	}
+	return strictjson.AppendString(append(dst, key...), value)
+}
+
+func (t Text) appendTo(dst []byte, key string) []byte {
+	if t == "" {
+		return dst
+	}
+	return append(append(dst, key...), t...)
 }
 
 // Write writes the member "counterexample", unless c is nil.

@@ -42,6 +42,7 @@ func (p *Previous) Compare(current *evaluate.Evaluation, now *report.Report, b *
 	before := evaluate.Run(p.snapshot, req, then, budget.ForRequest(size+requirementsSize))
 	defer before.Release()
 	again := report.Build(before, h)
+	defer report.Release(again)
 
 	a := analysis{before: before, after: current, list: change.Between(p.snapshot, current.Snapshot, req), budget: b}
 	limit := evaluate.MaxReport(req.Profile)
