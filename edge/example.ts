@@ -9,7 +9,7 @@ export const previous = `{
         "type": "object",
         "properties": {
           "query": { "type": "string" },
-          "state": { "enum": ["open", "closed", "all"] },
+          "state": { "enum": ["open", "closed"] },
           "limit": {
             "type": "integer",
             "minimum": 1,
@@ -68,7 +68,10 @@ const newTool = `,
 
 export const snapshot = previous
   .replace('"maximum": 100', '"maximum": 50')
-  .replace('"owner": { "type": "string" }', '"owner": { "type": ["string", "null"] }')
+  .replace(
+    '"owner": { "type": "string" }',
+    '"owner": {\n                  "type": ["string", "null"]\n                }',
+  )
   .replace(/(?=\n {2}\]\n\}\n$)/, newTool);
 
 export const requirements = `{
@@ -77,7 +80,7 @@ export const requirements = `{
       "name": "search_issues",
       "provided_input_fields": {
         "query": "string",
-        "state": { "enum": ["open", "closed"] },
+        "state": { "const": "open" },
         "limit": { "const": 100 }
       },
       "required_output_paths": {

@@ -2,7 +2,7 @@ import * as example from "../example.js";
 import { button, element, find } from "./dom.js";
 import { Editor } from "./editor.js";
 import { fromFragment, toFragment } from "./link.js";
-import { type Outcome, PANES, type Pane, type Texts, type Tone, type View } from "./model.js";
+import { type Outcome, PANES, type Pane, type Rewrite, type Texts, type Tone, type View } from "./model.js";
 import { ask } from "./remote.js";
 import { type Actions, showOutcome } from "./results.js";
 
@@ -26,10 +26,7 @@ let rewrites = Promise.resolve();
 
 const actions: Actions = {
   reveal: (place) => editors[place.pane].reveal(place),
-  setRequired: (tool, wanted) =>
-    rewrite("requirements", wanted ? "Drafted requirements for the tool." : "Removed the tool.", () =>
-      ask("setRequired", texts(), tool, wanted),
-    ),
+  setRequired: (tool, wanted) => rewrite("requirements", () => ask("setRequired", texts(), tool, wanted)),
   chooseHost(id) {
     host = host === id ? undefined : id;
     void refresh();
@@ -81,9 +78,10 @@ function replace(next: Partial<Texts>, message: string): void {
 }
 
 /** Replaces one pane's text. Rewrites take turns, since each reads what the last one wrote. */
-function rewrite(pane: Pane, message: string, make: () => Promise<string>): void {
+function rewrite(pane: Pane, make: () => Promise<Rewrite>): void {
   rewrites = rewrites
-    .then(async () => replace({ [pane]: await make() }, message))
+    .then(make)
+    .then(({ text, message }) => replace({ [pane]: text }, message))
     .catch((error: Error) => {
       notify(`Nothing was changed: ${error.message}`);
       return refresh();
@@ -101,14 +99,14 @@ function notify(...message: (Node | string)[]): void {
 function setUpPane(pane: Pane): Editor {
   const root = find(`#${pane}`);
   const picker = find<HTMLInputElement>("[type=file]", root);
-  const open = (file: File | undefined) => file && rewrite(pane, `Opened ${file.name}.`, () => readText(file));
+  const open = (file: File | undefined) => file && rewrite(pane, () => readText(file));
   const editor = new Editor(root, () => {
     notify(); // by now, Undo would lose what was typed
     void refresh();
   });
 
   find(".open", root).addEventListener("click", () => picker.click());
-  find(".format", root).addEventListener("click", () => rewrite(pane, "Formatted.", () => ask("format", editor.text)));
+  find(".format", root).addEventListener("click", () => rewrite(pane, () => ask("format", editor.text)));
   picker.addEventListener("change", () => {
     open(picker.files?.[0]);
     picker.value = "";
@@ -125,10 +123,10 @@ function setUpPane(pane: Pane): Editor {
 }
 
 /** Unlike File.text, a FileReader honours the byte-order mark of UTF-16. */
-function readText(file: File): Promise<string> {
+function readText(file: File): Promise<Rewrite> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.addEventListener("load", () => resolve(String(reader.result)));
+    reader.addEventListener("load", () => resolve({ text: String(reader.result), message: `Opened ${file.name}.` }));
     reader.addEventListener("error", () => reject(reader.error));
     reader.readAsText(file);
   });

@@ -55,12 +55,17 @@ export interface Outcome {
   note?: string;
 }
 
+/** New text for a pane, and what to tell the reader about it. */
+export interface Rewrite {
+  text: string;
+  message: string;
+}
+
 /** The engine's methods. */
 export interface Engine {
   evaluate(view: View, texts: Texts, host: string | undefined): Outcome;
-  /** Returns the requirements with a draft for the tool, or without the tool. */
-  setRequired(texts: Texts, tool: string, wanted: boolean): string;
-  format(text: string): string;
+  setRequired(texts: Texts, tool: string, wanted: boolean): Rewrite;
+  format(text: string): Rewrite;
 }
 
 export interface Question {

@@ -3,8 +3,11 @@
 package wasmtest
 
 import (
+	"bytes"
+	"encoding/binary"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -32,4 +35,26 @@ func Module(tb testing.TB) string {
 		tb.Fatal(err)
 	}
 	return path
+}
+
+// Cramped returns the module with its memory capped at 48 MiB, where TooMuch makes
+// it trap for real.
+func Cramped(module []byte) []byte {
+	const header, memorySection, maxPages = 8, 5, 48 << 20 >> 16
+	for at := header; ; {
+		size, width := binary.Uvarint(module[at+1:])
+		start := at + 1 + width
+		end := start + int(size)
+		if module[at] == memorySection {
+			// One memory, now with a maximum after its minimum.
+			body := binary.AppendUvarint(slices.Concat([]byte{1, 1}, module[start+2:end]), maxPages)
+			return slices.Concat(module[:at+1], []byte{byte(len(body))}, body, module[end:])
+		}
+		at = end
+	}
+}
+
+// TooMuch returns a request of under 4 MiB that takes more than 48 MiB to parse.
+func TooMuch() []byte {
+	return slices.Concat([]byte("["), bytes.Repeat([]byte("0,"), 2_000_000), []byte("0]"))
 }

@@ -30,6 +30,14 @@ const TONES: Record<Verdict | Check["result"] | Change["severity"] | HostFinding
   NOTICE: "note",
 };
 
+const EFFECTS: Record<HostFinding["effect"], string> = {
+  request: "The whole model request is rejected.",
+  server: "Every tool of the server is dropped.",
+  tool: "The tool is dropped.",
+  call: "Calls to the tool fail.",
+  ignored: "The constraint is silently removed or rewritten.",
+};
+
 const failuresFirst = (a: Finding, b: Finding) => Number(b.tone === "fail") - Number(a.tone === "fail");
 
 function tally(counts: Record<string, number>): string {
@@ -114,7 +122,7 @@ export function fromHosts({ verdict, hosts, findings, note }: Hosts, only: strin
       subject: `${[...hosts].join(", ")}: ${first.rule}`,
       reason: first.reason,
       hint: first.hint,
-      footnote: `Effect: ${first.effect}. Evidence of ${first.evidence_date}.${rest}`,
+      footnote: `${EFFECTS[first.effect]} Evidence from ${first.evidence_date}.${rest}`,
       source: first.source,
       targets: shown.map(([pointer, tool]) => ({ pane: "snapshot", pointer, label: tool ?? undefined })),
     };

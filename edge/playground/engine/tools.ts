@@ -1,15 +1,25 @@
-import { type Preflight, PreflightError, type Requirements, type ToolRequirement } from "preflight-wasm";
-import type { Texts, Tool } from "../model.js";
+import {
+  type ExplainedDraft,
+  type Preflight,
+  PreflightError,
+  type Requirements,
+  type ToolRequirement,
+} from "preflight-wasm";
+import type { Rewrite, Texts, Tool } from "../model.js";
 import { parseExactly } from "./json.js";
 import { locate } from "./places.js";
 
+const MAX_OMISSIONS = 3;
+const BOILERPLATE = ["required_tools", "schema_version"];
+
 /** Indents JSON text. The core reads it first, since JSON.parse would drop a duplicate key in silence. */
-export function format(preflight: Preflight, text: string): string {
-  return indent(parseStrictly(preflight, text));
+export function format(preflight: Preflight, text: string): Rewrite {
+  return { text: indent(parseStrictly(preflight, text)), message: "Formatted." };
 }
 
 /** Lists the snapshot's tools, and the required ones that it lacks. It is undefined while either text is unreadable. */
 export function listTools(preflight: Preflight, texts: Texts): Tool[] | undefined {
+  if (texts.snapshot.trim() === "") return [];
   try {
     const stored: { tools?: { name: string; description?: unknown }[] } = JSON.parse(
       preflight.call("stored", texts.snapshot),
@@ -31,23 +41,23 @@ export function listTools(preflight: Preflight, texts: Texts): Tool[] | undefine
 }
 
 /** Returns the requirements with a fresh draft for the tool, or without the tool. Whatever else they say is kept. */
-export function setRequired(preflight: Preflight, texts: Texts, tool: string, wanted: boolean): string {
+export function setRequired(preflight: Preflight, texts: Texts, tool: string, wanted: boolean): Rewrite {
   const current = readRequirements(preflight, texts.requirements);
   const others = requiredTools(current).filter((entry) => nameOf(entry) !== tool);
   if (!wanted) {
     const nothingLeft = others.length === 0 && Object.keys(current).every((key) => BOILERPLATE.includes(key));
-    return nothingLeft ? "" : indent({ ...current, required_tools: others });
+    return { text: nothingLeft ? "" : indent({ ...current, required_tools: others }), message: "Removed the tool." };
   }
   locate(preflight, texts.snapshot); // refuses text that is not safe to splice
-  const request = `{"snapshot":${texts.snapshot},"tools":${JSON.stringify([tool])}}`;
-  const drafted = parseExactly<Requirements>(preflight.call("draft", request)).required_tools;
-  return indent({
-    ...current,
-    required_tools: [...others, ...drafted.map(({ name, ...rest }) => ({ name, ...rest }))],
-  });
+  const request = `{"snapshot":${texts.snapshot},"tools":${JSON.stringify([tool])},"explain":true}`;
+  const { requirements, omitted } = parseExactly<ExplainedDraft>(preflight.call("draft", request));
+  const listed = omitted.slice(0, MAX_OMISSIONS).map(({ claim, reason }) => `${claim || "the tool"}: ${reason}`);
+  if (omitted.length > listed.length) listed.push(`and ${omitted.length - listed.length} more`);
+  return {
+    text: indent({ ...current, required_tools: [...others, ...requirements.required_tools] }),
+    message: listed.length > 0 ? `Drafted, leaving out ${listed.join("; ")}.` : "Drafted requirements that pass today.",
+  };
 }
-
-const BOILERPLATE = ["required_tools", "schema_version"];
 
 const indent = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 

@@ -30,6 +30,8 @@ export interface Preflight {
   diff(request: Wire.DiffRequest, options?: CallOptions): Wire.Diff;
   /** Which model APIs and clients would refuse or drop these tools? */
   hosts(request: Wire.HostsRequest, options?: CallOptions): Wire.Hosts;
+  /** Drafts requirements that pass today, and says what had to be left out. */
+  draft(request: Wire.DraftRequest & { explain: true }, options?: CallOptions): Wire.ExplainedDraft;
   /** Drafts requirements that pass today. */
   draft(request: Wire.DraftRequest, options?: CallOptions): Wire.Requirements;
   /** Answers JSON text with JSON text, so numbers that JavaScript would round stay exact. */

@@ -123,7 +123,31 @@ export interface Report {
 export interface ReceiptSide {
   snapshot_digest: string;
   report_digest: string | null;
+  /** Only on the previous side: the receipt that came with its report. */
+  receipt_digest?: string | null;
+  revision_label: string | null;
+  evaluated_at: string;
   verdict: Verdict;
+}
+
+export interface Transition {
+  check_id: string;
+  /** Null on a side that has no such check. */
+  previous: Result | null;
+  current: Result | null;
+  previous_code?: string;
+  current_code?: string;
+}
+
+export interface ReceiptChange {
+  id: string;
+  scope: "SNAPSHOT" | "PROTOCOL" | "REQUIRED_TOOL" | "UNREQUIRED_TOOL";
+  kind: "ADDED" | "REMOVED" | "CHANGED";
+  tool?: string;
+  path: string;
+  before?: Json;
+  after?: Json;
+  isolated: "DIRECT_EFFECT_OBSERVED" | "NO_ISOLATED_EFFECT_OBSERVED" | "NOT_EVALUATED";
 }
 
 export interface Receipt {
@@ -143,10 +167,11 @@ export interface Receipt {
       | "NOW_PASS"
       | "STILL_NON_PASS_SAME_FINDINGS"
       | "STILL_NON_PASS_FINDINGS_CHANGED";
-    transitions: { check_id: string; previous: Result | null; current: Result | null }[];
+    transitions: Transition[];
+    total: number;
   };
-  changes: { items: { id: string; scope: string; kind: string; tool?: string; path: string; isolated: string }[] };
-  per_change_analysis: { limit: number; status: string; interaction_effects: string };
+  changes: { status: "COMPLETE" | "INCOMPLETE"; items: ReceiptChange[]; total: number };
+  per_change_analysis: { limit: number; evaluated: number; status: string; interaction_effects: string };
   explanation: { check_id: string; cause: string; change_ids: string[]; detail: string }[];
   limitations: string[];
   caller_owns_operational_decision: true;
@@ -211,7 +236,7 @@ export interface HostFinding {
   host: string;
   rule: string;
   severity: "error" | "warning";
-  effect: string;
+  effect: "request" | "server" | "tool" | "call" | "ignored";
   /** Null when the finding concerns the whole listing. */
   tool: string | null;
   /** A JSON Pointer into the stored form of the snapshot. */
@@ -243,6 +268,12 @@ export interface DraftRequest {
   snapshot: Snapshot;
   tools?: readonly string[];
   calls?: readonly { name: string; arguments?: object }[];
+}
+
+export interface ExplainedDraft {
+  requirements: Requirements;
+  /** The claims that were left out or weakened, since they do not pass today. */
+  omitted: { tool: string; claim: string; reason: string }[];
 }
 
 export interface ErrorDetails {
