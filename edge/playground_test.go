@@ -3,6 +3,7 @@ package edge_test
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"testing"
 
 	"github.com/preflight/preflight/testvectors/testenv"
@@ -19,6 +20,8 @@ func TestEdgeDev(t *testing.T) {
 	edge := wasmtest.Serve(t, dev, port)
 	post(t, edge.URL+grantPath, "{}").is(t, 201)
 	get(t, edge.URL+"/playground").is(t, 200)
+	curl := regexp.MustCompile(`curl \S+:8787(\S+) .* -d '([^']*)'`).FindStringSubmatch(string(testenv.Read(t, "../docs/edge.md")))
+	post(t, edge.URL+curl[1], curl[2]).is(t, 200, "check.verdict", "PASS")
 
 	t.Setenv("CHROMIUM", testenv.Program(t, "chromium"))
 	t.Setenv("PLAYGROUND_URL", edge.URL+"/playground")

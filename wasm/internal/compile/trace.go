@@ -42,10 +42,11 @@ const (
 // only to print a stack trace. The tables that the collector and recover need are
 // packed together, unchanged.
 func dropTraceTables(memory []byte) error {
-	if bytes.Count(memory, []byte(tableMagic)) != 1 {
+	start := bytes.Index(memory, []byte(tableMagic))
+	if start < 0 || start != bytes.LastIndex(memory, []byte(tableMagic)) {
 		return errLayout
 	}
-	table := memory[bytes.Index(memory, []byte(tableMagic)):]
+	table := memory[start:]
 	header := func(offset int) int { return int(binary.LittleEndian.Uint64(table[offset:])) }
 	functions, values := table[header(headerFunctions):], table[header(headerValues):header(headerFunctions)]
 

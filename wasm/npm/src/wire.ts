@@ -267,7 +267,8 @@ export interface Hosts {
 export interface DraftRequest {
   snapshot: Snapshot;
   tools?: readonly string[];
-  calls?: readonly { name: string; arguments?: object }[];
+  /** Recorded `tools/call` requests, or their `params`. */
+  calls?: readonly object[];
 }
 
 export interface ExplainedDraft {
