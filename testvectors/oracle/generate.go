@@ -34,6 +34,9 @@ type generator struct {
 
 // RandomSchema returns a schema in 2020-12 that may use any keyword, and recursion.
 func RandomSchema(r *rand.Rand) Object {
+	if Chance(r, 6) {
+		return generator{r: r, definitions: 2 + r.IntN(2)}.tangle()
+	}
 	for {
 		g := generator{r: r, definitions: Pick(r, 0, 0, 0, 0, 1, 2, 3)}
 		if Chance(r, 40) {
@@ -53,6 +56,37 @@ func RandomSchema(r *rand.Rand) Object {
 	}
 }
 
+// tangle returns records that require each other, with few ways out of the cycles.
+func (g generator) tangle() Object {
+	record := func() Object {
+		properties, required := Object{}, []any{}
+		for _, name := range distinct(g.r, someKeys[:3], 1, 2) {
+			properties[name.(string)] = g.reference()
+			if Chance(g.r, 75) {
+				required = append(required, name)
+			}
+		}
+		if len(required) == 0 {
+			return Object{"type": "object", "properties": properties}
+		}
+		return Object{"type": "object", "properties": properties, "required": required}
+	}
+	root, definitions := record(), Object{}
+	for i := range g.definitions {
+		definition := record()
+		if i == 0 || Chance(g.r, 25) {
+			definition = Object{"anyOf": []any{definition, Pick(g.r, Object{"type": "null"}, Object{"const": Object{}}, record())}}
+		}
+		definitions["d"+strconv.Itoa(i)] = definition
+	}
+	root["$defs"] = definitions
+	return root
+}
+
+func (g generator) reference() Object {
+	return Object{"$ref": "#/$defs/d" + strconv.Itoa(g.r.IntN(g.definitions))}
+}
+
 func (g generator) schema(depth int) any {
 	if Chance(g.r, 5) {
 		return Chance(g.r, 50)
@@ -61,12 +95,18 @@ func (g generator) schema(depth int) any {
 }
 
 func (g generator) node(depth int) Object {
+	node := g.assertions(depth)
+	g.maybe(node, 1, "nullable", func() any { return true })
+	return node
+}
+
+func (g generator) assertions(depth int) Object {
 	if g.definitions > 0 && Chance(g.r, 22) {
 		node := Object{}
 		if Chance(g.r, 25) {
 			node = g.typed(0)
 		}
-		if node["$ref"] = "#/$defs/d" + strconv.Itoa(g.r.IntN(g.definitions)); Chance(g.r, 15) {
+		if maps.Copy(node, g.reference()); Chance(g.r, 15) {
 			node["$ref"] = "#"
 		}
 		return node
@@ -176,7 +216,6 @@ func (g generator) typed(depth int) Object {
 	switch roll := g.r.IntN(100); {
 	case roll < 70:
 		node["type"] = name
-		g.maybe(node, 1, "nullable", func() any { return true })
 	case roll < 82:
 		node["type"] = []any{name, Pick(g.r, slices.DeleteFunc(slices.Clone(TypeNames), func(other string) bool { return other == name })...)}
 	}

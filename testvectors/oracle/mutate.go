@@ -140,11 +140,11 @@ func (g generator) extend(node Object) bool {
 	if name, ok := node["type"].(string); ok && Chance(g.r, 85) {
 		extra = g.restrictions(name, 1)
 	}
-	if len(extra) == 0 || Has(node, "nullable") {
+	if len(extra) == 0 {
 		return false
 	}
 	key := Pick(g.r, Keys(extra)...)
-	return key != "nullable" && set(node, key, extra[key])
+	return set(node, key, extra[key])
 }
 
 var lookalikes = [][2]string{

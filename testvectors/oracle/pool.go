@@ -122,6 +122,9 @@ func (s sampler) add(here guides, parent guide, schema any) guides {
 
 func (s sampler) value(here guides, depth int) any {
 	for _, g := range here {
+		if g.node["nullable"] == true && Chance(s.r, 20) {
+			return nil
+		}
 		if !g.wanted && (s.declaredOnly || !Chance(s.r, 15)) {
 			continue
 		}
@@ -171,8 +174,7 @@ func (s sampler) typeName(here guides) string {
 		}
 		if names := Types(g.node); names != nil {
 			allowed = slices.DeleteFunc(allowed, func(name string) bool {
-				return !slices.Contains(names, any(name)) && (name != "integer" || !slices.Contains(names, "number")) &&
-					(name != "null" || g.node["nullable"] != true)
+				return !slices.Contains(names, any(name)) && (name != "integer" || !slices.Contains(names, "number"))
 			})
 		}
 	}

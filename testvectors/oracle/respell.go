@@ -101,7 +101,7 @@ func (s speller) inline(node Object) {
 	}
 	delete(node, "$ref")
 	if s.dialect < Draft2019 {
-		maps.DeleteFunc(node, func(key string, _ any) bool { return !slices.Contains(annotations, key) })
+		maps.DeleteFunc(node, func(key string, _ any) bool { return key != "nullable" && !slices.Contains(annotations, key) })
 	}
 	if !onlyAnnotates(node) {
 		node["allOf"] = append(AsArray(node["allOf"]), target)
@@ -153,7 +153,7 @@ func typeAloneDecidesNull(node Object) bool {
 
 // keywordGroups lists the keywords that read each other, and so move together.
 var keywordGroups = [][]string{
-	{"type", "nullable"}, {"enum"}, {"const"}, {"format"}, {"pattern"}, {"minLength"}, {"maxLength"}, {"multipleOf"},
+	{"type"}, {"enum"}, {"const"}, {"format"}, {"pattern"}, {"minLength"}, {"maxLength"}, {"multipleOf"},
 	{"minimum", "exclusiveMinimum"}, {"maximum", "exclusiveMaximum"},
 	{"properties", "patternProperties", "additionalProperties"}, {"required"}, {"propertyNames"},
 	{"prefixItems", "items", "additionalItems"}, {"contains", "minContains", "maxContains"}, {"minItems"}, {"maxItems"},
@@ -183,7 +183,7 @@ func (s speller) flatten(node Object) {
 	}
 	node["allOf"] = slices.DeleteFunc(AsArray(node["allOf"]), func(member any) bool {
 		part := AsObject(member)
-		if part == nil || Has(part, "$ref", "unevaluatedItems", "unevaluatedProperties") {
+		if part == nil || Has(part, "$ref", "nullable", "unevaluatedItems", "unevaluatedProperties") {
 			return false
 		}
 		for _, group := range keywordGroups {

@@ -15,7 +15,7 @@ type Reading uint8
 // The zero Reading ignores both keywords.
 const (
 	EnforceFormat Reading = 1 << iota // the ten well-known formats are enforced
-	AdmitNull                         // "nullable": true adds null to "type"
+	AdmitNull                         // "nullable": true admits null, whatever stands beside it
 )
 
 // Readings lists every Reading. A PASS or a FAIL must hold under each.
@@ -86,14 +86,25 @@ func As(schema any, reading Reading) any {
 		if name, _ := node["format"].(string); reading&EnforceFormat == 0 || formatSamples[name] == nil {
 			delete(node, "format")
 		}
-		if names := Types(node); reading&AdmitNull != 0 && node["nullable"] == true && names != nil && !slices.Contains(names, "null") {
-			node["type"] = append(names, "null")
-		}
+		nullable := node["nullable"] == true
 		delete(node, "nullable")
 		if ignoresSiblings && Has(node, "$ref") {
 			delete(node, "const") // the library applies this one sibling, against the standard
 		}
+		if nullable && reading&AdmitNull != 0 {
+			admitNull(node)
+		}
 	})
+}
+
+func admitNull(node Object) {
+	if !typeAloneDecidesNull(node) {
+		branch := takeAssertions(node)
+		move(branch, node, []string{"$schema", "$id", "$defs", "definitions", "$anchor", "$dynamicAnchor"})
+		node["anyOf"] = []any{Object{"type": "null"}, branch}
+	} else if names := Types(node); names != nil && !slices.Contains(names, "null") {
+		node["type"] = append(names, "null")
+	}
 }
 
 // Valid reports whether the schema accepts a value under one reading.

@@ -128,6 +128,9 @@ var harmlessEdits = []struct {
 		return oracle.Edit(schema, func(node object) {
 			if names := oracle.Types(node); len(names) == 2 && names[1] == "null" && !oracle.Has(node, "enum", "const", "anyOf", "oneOf") {
 				node["type"], node["nullable"] = names[0], true
+			} else if branches := oracle.AsArray(node["anyOf"]); len(branches) == 2 && oracle.AsObject(branches[1])["type"] == "null" && !oracle.Has(node, "type", "allOf") {
+				delete(node, "anyOf")
+				node["allOf"], node["nullable"] = branches[:1], true
 			}
 		})
 	}},
@@ -144,7 +147,7 @@ var harmlessEdits = []struct {
 		return oracle.Edit(schema, func(node object) {
 			// Beside a written additionalProperties, the new name was declared already.
 			extra, written := node["additionalProperties"]
-			if node["type"] == "object" && len(oracle.Keys(node["properties"])) > 0 && (!written || extra == false) {
+			if node["type"] == "object" && !oracle.Has(node, "minProperties") && len(oracle.Keys(node["properties"])) > 0 && (!written || extra == false) {
 				oracle.AsObject(node["properties"])["added_later"] = object{"type": "string"}
 			}
 		})
@@ -175,6 +178,20 @@ func TestHarmlessChangesRaiseNoAlarm(t *testing.T) {
 			})
 			y.finish("diffs", 100)
 		})
+	}
+}
+
+// The one new field that is not harmless: it can now be the only key, and a caller
+// who ignores it finds none of the keys of which it was promised one.
+func TestANewOutputFieldCanDefeatMinProperties(t *testing.T) {
+	before := oracle.Decode(`{"type":"object","minProperties":1,"properties":{"a":{"type":"string"}},"additionalProperties":false}`)
+	after := oracle.Edit(before, func(node object) {
+		if properties := oracle.AsObject(node["properties"]); properties != nil {
+			properties["b"] = object{"type": "string"}
+		}
+	})
+	if d := output.diff(before, after); d.Verdict != fail {
+		t.Errorf("got %v", d)
 	}
 }
 
@@ -223,7 +240,7 @@ func judgeDiff(s side, d diff, before, after any) outcome {
 	for _, c := range d.Changes {
 		if c.Counterexample != nil {
 			o = confirmBreak(o, c, before, after)
-			o = o.wrongIf(!sent.Accepts(c.Counterexample.value()), "the counterexample has an undeclared key")
+			o = o.wrongIf(!sent.Accepts(c.Counterexample.value()) && !branchesMayOverlap(sender), "the counterexample has an undeclared key")
 			o = o.wrongIf(!takes.Rejects(c.Counterexample.value()), "the counterexample harms no caller")
 		}
 	}
@@ -236,6 +253,16 @@ func judgeDiff(s side, d diff, before, after any) outcome {
 		}
 	}
 	return o.wrongIf(fieldIsLost(before, after), "a declared field is gone")
+}
+
+// branchesMayOverlap reports whether two branches may accept one object. Each may
+// then declare some of its keys, which is more than Closed allows.
+func branchesMayOverlap(schema any) bool {
+	return slices.ContainsFunc(oracle.Nodes(schema), func(node object) bool {
+		return len(slices.DeleteFunc(slices.Clone(oracle.AsArray(node["anyOf"])), func(branch any) bool {
+			return !oracle.Has(oracle.AsObject(branch), "properties", "additionalProperties", "items", "anyOf", "oneOf", "$ref")
+		})) > 1
+	})
 }
 
 // fieldIsLost reports whether a top-level field, which some valid value has, is no longer named.

@@ -19,7 +19,7 @@ var sabotage = flag.Bool("sabotage", false, "break rules of the solver, to show 
 // Each fault makes the solver prove something false, which its own validator cannot catch.
 var faults = []struct{ name, file, right, wrong string }{
 	{"an open bound counts as closed", "solver/number.go", "Open: !rules.Min.Open", "Open: true"},
-	{"oneOf cannot fail by overlap", "solver/options.go", "u.Exclusive && s.onlyBranch(u) == nil &&", "false &&"},
+	{"oneOf cannot fail by overlap", "solver/options.go", "one(fact{op: twoBranches, union: u})", "false"},
 	{"elements never repeat", "solver/options.go", "rules.Unique && one(", "false && one("},
 	{"a condition evaluates nothing", "solver/unevaluated.go", "c.gather(condition.If)", ""},
 	{"a closed object has no pattern keys", "solver/object.go", " || inner.Patterns != nil", ""},
@@ -32,12 +32,12 @@ func TestSabotageIsNoticed(t *testing.T) {
 	if !*sabotage {
 		t.Skip("it builds the core once for each fault; ask for it with -sabotage")
 	}
-	const batch, most = 1000, 200_000
+	const batch, most = 1000, 100_000
 	for _, fault := range faults {
 		t.Run(fault.name, func(t *testing.T) {
 			program := buildWith(t, testenv.Root(t, "core", "internal", fault.file), fault.right, fault.wrong)
 			for seed := 0; seed < most; seed += batch {
-				out, err := exec.Command(program, "-test.run", "^TestRandomPairs$", "-cases", strconv.Itoa(batch), "-seed", strconv.Itoa(seed)).CombinedOutput()
+				out, err := exec.CommandContext(t.Context(), program, "-test.run", "^TestRandomPairs$", "-cases", strconv.Itoa(batch), "-seed", strconv.Itoa(seed)).CombinedOutput()
 				if _, report, found := bytes.Cut(out, []byte("WRONG, a value refutes the PASS: ")); found {
 					t.Logf("noticed within %d pairs, at %s", seed+batch, bytes.Join(bytes.SplitN(report, []byte("\n"), 3)[:2], []byte(":")))
 					return
