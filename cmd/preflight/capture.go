@@ -77,7 +77,10 @@ func (c *captureCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 func (c *captureCommand) server(cmd *cobra.Command, args []string) (server capture.Server, err error) {
+	_, notADate := time.Parse(time.DateOnly, c.options.Revision)
 	switch {
+	case c.options.Revision != "" && notADate != nil:
+		err = usagef("--protocol takes the date of a revision, such as 2025-11-25")
 	case c.options.Timeout <= 0:
 		err = usagef("--timeout must be more than zero")
 	case c.url != "" && (c.config != "" || len(args) > 0), c.config != "" && len(args) > 1:

@@ -94,6 +94,7 @@ func TestWrongUsage(t *testing.T) {
 		"check none.json b":                     "none.json: no such file",
 		"check a b --evaluator=":                "--evaluator is empty",
 		"hosts a --host=":                       "--host is empty",
+		"capture --protocol latest -- node":     "date of a revision",
 		"lint a b c":                            `unexpected argument "c"`,
 		"diff a":                                "missing NEW",
 		"diff --base main a b":                  `unexpected argument "b"`,

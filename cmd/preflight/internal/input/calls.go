@@ -44,7 +44,7 @@ func (r *Reader) calls(name string) ([]byte, error) {
 		err := log.add(lines.Bytes())
 		if syntax, ok := errors.AsType[*strictjson.SyntaxError](err); ok {
 			place.Column = syntax.Column
-			return nil, &Error{place, syntax.Message + "; a call log holds one JSON message on each line"}
+			return nil, &Error{place, syntax.Message + "; a call log holds one JSON message on each line, as jq -c writes them"}
 		} else if err != nil {
 			return nil, &Error{place, err.Error()}
 		}
