@@ -77,9 +77,11 @@ func (r *rig) toolCalls(name string, p *process, c caller, expected string) work
 }
 
 func BenchmarkStatelessRoutes(b *testing.B) {
-	r, bare := newRig(b, ""), baseline(b, "bare")
+	r, reading, discarding := newRig(b, ""), baseline(b, "reading"), baseline(b, "discarding")
 	compare(fmt.Sprintf("%.1f KB requests", float64(len(encode(r.request)))/1000),
-		posting("bare net/http handler", bare, bare.caller, "/", r.request, "{}"), r.lints(), r.inlineChecks())
+		posting("bare net/http handler that reads the body", reading, reading.caller, "/", r.request, "{}"),
+		posting("bare net/http handler that discards it", discarding, discarding.caller, "/", r.request, "{}"),
+		r.lints(), r.inlineChecks())
 }
 
 func BenchmarkStoredChecks(b *testing.B) {

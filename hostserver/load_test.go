@@ -29,7 +29,11 @@ const (
 // serveBaseline turns the test binary into a server to compare with.
 func serveBaseline(kind string) {
 	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
+		if kind == "reading" {
+			_, _ = io.ReadAll(r.Body)
+		} else {
+			_, _ = io.Copy(io.Discard, r.Body)
+		}
 		_, _ = io.WriteString(w, "{}")
 	})
 	if kind == "go-sdk" {

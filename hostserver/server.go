@@ -57,6 +57,11 @@ type Server struct {
 	stopped                   chan error // a listener failed
 	stopChores                context.CancelFunc
 	chores                    sync.WaitGroup
+
+	// The collector runs whenever the heap has doubled, and a server's own heap is
+	// so small that it would run every hundred requests. These bytes, which are
+	// never touched, space it out without changing a setting of the whole process.
+	ballast []byte
 }
 
 const drainTimeout = 25 * time.Second
@@ -67,7 +72,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	s := &Server{config: config, stopped: make(chan error, 2), stopChores: func() {}}
+	s := &Server{config: config, stopped: make(chan error, 2), stopChores: func() {}, ballast: make([]byte, 12<<20)}
 	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.close())
 	}

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"bytes"
 	"net/netip"
 	"testing"
 	"testing/synctest"
@@ -59,4 +60,18 @@ func TestTheLimiterIsBoundedAndRemembersAcrossGenerations(t *testing.T) {
 	if n := len(limiter.young) + len(limiter.old); n > 2*maxClients {
 		t.Errorf("%d clients are remembered", n)
 	}
+}
+
+func TestOnlyDenseTextsQueueToBeParsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate := NewGate(64, 32<<20)
+		start := func(text []byte) error {
+			ticket, _ := gate.Enter(t.Context(), true)
+			return ticket.StartEvaluating(text)
+		}
+		prose, dense := bytes.Repeat([]byte(`"a description of some length",`), 100_000), bytes.Repeat([]byte("0,"), 2<<20)
+		if start(prose) != nil || start(prose) != nil || start(dense) == nil || start(dense[:Small]) != nil {
+			t.Error("only the large dense text should have been refused")
+		}
+	})
 }

@@ -2,6 +2,7 @@
 package admission
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"time"
@@ -17,6 +18,9 @@ const (
 	Small       = 32 << 10
 	maxRequests = 1024
 	patience    = 2 * time.Second
+	// A parsed value takes some 50 bytes, however short its text. Real listings
+	// spend more text than this on each, so only crafted ones queue to be parsed.
+	bytesPerValue = 16
 )
 
 // A pool is a resource of which public callers get at most half.
@@ -31,23 +35,23 @@ func newPool(size int64) pool {
 
 // A Gate holds the server's capacity. It is safe for concurrent use.
 type Gate struct {
-	requests, bytes, evaluations pool
+	requests, bytes, values, evaluations pool
 }
 
 // NewGate returns a Gate for so many evaluations at once and bytes in buffers.
-func NewGate(evaluations, bytes int64) *Gate {
-	return &Gate{newPool(maxRequests), newPool(bytes), newPool(evaluations)}
+func NewGate(evaluations, buffered int64) *Gate {
+	return &Gate{newPool(maxRequests), newPool(buffered), newPool(buffered / bytesPerValue), newPool(evaluations)}
 }
 
 // A Ticket is one request's share of a Gate. Its methods wait briefly for room,
 // and then refuse with 503.
 type Ticket struct {
-	gate           *Gate
-	ctx            context.Context
-	public         bool
-	read, answered int64 // bytes taken in, and bytes to send
-	reserved       int64
-	evaluating     bool
+	gate             *Gate
+	ctx              context.Context
+	public           bool
+	read, answered   int64 // bytes taken in, and bytes to send
+	reserved, values int64
+	evaluating       bool
 }
 
 // Enter admits a request. A public one is any without an operator's credential.
@@ -84,31 +88,49 @@ func (t *Ticket) reserve(total int64) error {
 	return nil
 }
 
-// StartEvaluating claims an evaluation, unless the ticket has one.
-func (t *Ticket) StartEvaluating() error {
-	if t.evaluating {
-		return nil
+// StartEvaluating claims an evaluation, and room to parse the texts that it
+// will read. The ticket must not have one yet.
+func (t *Ticket) StartEvaluating(texts ...[]byte) error {
+	values := min(countValues(texts), t.gate.values.half)
+	if values > 0 {
+		if err := t.take(t.gate.values, values); err != nil {
+			return err
+		}
 	}
+	t.values = values
 	err := t.take(t.gate.evaluations, 1)
 	t.evaluating = err == nil
 	return err
 }
 
+// countValues gives an upper bound on the JSON values in the large texts.
+func countValues(texts [][]byte) (n int64) {
+	for _, text := range texts {
+		if len(text) > Small {
+			n += int64(bytes.Count(text, []byte(",")) + bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")))
+		}
+	}
+	return n
+}
+
 // StopEvaluating lets another request evaluate.
 func (t *Ticket) StopEvaluating() {
+	if t.values > 0 {
+		t.give(t.gate.values, t.values)
+	}
 	if t.evaluating {
-		t.evaluating = false
 		t.give(t.gate.evaluations, 1)
 	}
+	t.values, t.evaluating = 0, false
 }
 
 // Evaluate runs work as an evaluation: the one that the ticket has, or a new one.
-func (t *Ticket) Evaluate(work func() error) error {
+func (t *Ticket) Evaluate(work func() error, texts ...[]byte) error {
 	if !t.evaluating {
-		if err := t.StartEvaluating(); err != nil {
+		defer t.StopEvaluating()
+		if err := t.StartEvaluating(texts...); err != nil {
 			return err
 		}
-		defer t.StopEvaluating()
 	}
 	return work()
 }

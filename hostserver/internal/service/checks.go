@@ -23,28 +23,27 @@ func (s *Service) Evaluate(c *Call, op string) (Answer, error) {
 	return Answer{http.StatusOK, body}, err
 }
 
-// evaluate runs a check whose report gets an id of its own, once complete has
-// filled in what the request lacks.
-func evaluate(c *Call, request *core.Request, now time.Time, complete func() error) (check *store.Check, verdict string, err error) {
-	check = &store.Check{ID: newID()}
-	err = c.Ticket.Evaluate(func() error {
-		if complete != nil {
-			if err := complete(); err != nil {
-				return err
-			}
-		}
+// A madeCheck is a report that is not stored yet.
+type madeCheck struct {
+	store.Check
+	verdict string
+}
+
+// evaluate runs a check whose report gets an id of its own.
+func evaluate(c *Call, request *core.Request, now time.Time) (*madeCheck, error) {
+	check := &madeCheck{Check: store.Check{ID: newID()}}
+	return check, c.Ticket.Evaluate(func() error {
 		result, err := core.Check(request, core.Env{Now: now, RunID: check.ID})
 		if err != nil {
 			return err
 		}
-		check.Report, verdict = result.Report.JSON(), result.Report.Verdict
+		check.Report, check.verdict = result.Report.JSON(), result.Report.Verdict
 		if result.Receipt != nil {
 			check.Receipt = result.Receipt.JSON()
 		}
 		check.Size = int64(len(check.Report) + len(check.Receipt))
 		return c.Ticket.Answer(int(check.Size))
 	})
-	return check, verdict, err
 }
 
 // CreateCheck checks a stored revision and stores the report.
@@ -54,36 +53,44 @@ func (s *Service) CreateCheck(ctx context.Context, c *Call) (Answer, error) {
 		if err != nil {
 			return nil, err
 		}
-		complete, err := s.loadRevisions(ctx, c, request)
+		previous := &store.Capability{}
+		current, err := s.loadCapability(ctx, c, request.RevisionID)
+		if err == nil && request.PreviousRevisionID != "" {
+			previous, err = s.loadCapability(ctx, c, request.PreviousRevisionID)
+		}
 		if err != nil {
 			return nil, err
 		}
 		if err := s.afford(c, store.Usage{Checks: 1}, now); err != nil {
 			return nil, err
 		}
-		check, verdict, err := evaluate(c, request, now, complete)
+		check, err := evaluateStored(c, request, current, previous, now)
 		if err != nil {
 			return nil, err
 		}
-		return s.checkChange(c, check, verdict, now), nil
+		return s.checkChange(c, check, now), nil
 	}, s.recallCheck(ctx, c))
 }
 
-// loadRevisions fetches the revisions that a request names. The function that it
-// returns parses them into the request, which is an evaluation's work.
-func (s *Service) loadRevisions(ctx context.Context, c *Call, request *core.Request) (func() error, error) {
-	current, err := s.loadCapability(ctx, c, request.RevisionID)
-	var previous *store.Capability
-	if err == nil && request.PreviousRevisionID != "" {
-		previous, err = s.loadCapability(ctx, c, request.PreviousRevisionID)
-	}
-	return func() (err error) {
-		request.CapabilityKey, request.RevisionLabel = current.Key, current.Label
-		if request.Snapshot, err = core.ParseSnapshot(current.Snapshot); err == nil && previous != nil {
+// evaluateStored counts the parsing of the revisions as part of the evaluation.
+// The previous one may be empty.
+func evaluateStored(c *Call, request *core.Request, current, previous *store.Capability, now time.Time) (check *madeCheck, err error) {
+	request.CapabilityKey, request.RevisionLabel = current.Key, current.Label
+	err = c.Ticket.Evaluate(func() error {
+		document, err := core.Parse(current.Snapshot)
+		if err != nil {
+			return err
+		}
+		defer document.Release()
+		if request.Snapshot, err = core.ReadSnapshot(document); err == nil && previous.Snapshot != nil {
 			request.PreviousRevision, err = core.ParseSnapshot(previous.Snapshot)
 		}
+		if err == nil {
+			check, err = evaluate(c, request, now)
+		}
 		return err
-	}, err
+	}, current.Snapshot, previous.Snapshot)
+	return check, err
 }
 
 // CreateRevisionCheck stores a new revision, its report and its receipt.
@@ -105,11 +112,11 @@ func (s *Service) storeAndCheck(c *Call, request *core.Request, now time.Time) (
 	}
 	capability := s.newCapability(c, request, now)
 	request.RevisionID = capability.ID
-	check, verdict, err := evaluate(c, request, now, nil)
+	check, err := evaluate(c, request, now)
 	if err != nil {
 		return nil, nil, err
 	}
-	next := s.checkChange(c, check, verdict, now)
+	next := s.checkChange(c, check, now)
 	next.cost.Capabilities, next.cost.Bytes = 1, check.Size+capability.Size
 	saveCheck := next.save
 	next.save = func(tx *store.Tx) error {
@@ -118,18 +125,18 @@ func (s *Service) storeAndCheck(c *Call, request *core.Request, now time.Time) (
 		}
 		return saveCheck(tx)
 	}
-	return next, check, nil
+	return next, &check.Check, nil
 }
 
-func (s *Service) checkChange(c *Call, check *store.Check, verdict string, now time.Time) *change {
+func (s *Service) checkChange(c *Call, check *madeCheck, now time.Time) *change {
 	check.AgentID, check.ExpiresAt = c.agent.ID, s.recordEnd(c, now)
 	return &change{
 		recordID: check.ID,
 		cost:     store.Usage{Checks: 1, Bytes: check.Size},
 		answer:   checkAnswer(http.StatusCreated, check.Report, check.Receipt),
 		save: func(tx *store.Tx) error {
-			tx.Count(now, CountVerdict+verdict)
-			return tx.AddCheck(check)
+			tx.Count(now, CountVerdict+check.verdict)
+			return tx.AddCheck(&check.Check)
 		},
 	}
 }
@@ -169,18 +176,18 @@ func (s *Service) checkOnGrant(ctx context.Context, c *Call) (*store.Check, erro
 		return nil, err
 	}
 	// The issuance comes last, since the evaluation may still refuse the arguments.
-	check, verdict, err := evaluate(c, request, s.now(), nil)
+	check, err := evaluate(c, request, s.now())
 	if err != nil {
 		return nil, err
 	}
 	client := s.clientHash(c)
-	return check, s.store.Write(ctx, store.Public, func(tx *store.Tx) error {
+	return &check.Check, s.store.Write(ctx, store.Public, func(tx *store.Tx) error {
 		now := s.now()
 		if err := s.issue(tx, client, now); err != nil {
 			return err
 		}
 		tx.Count(now, CountToolGrants)
-		tx.Count(now, CountVerdict+verdict)
+		tx.Count(now, CountVerdict+check.verdict)
 		return nil
 	})
 }

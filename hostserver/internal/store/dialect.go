@@ -24,9 +24,9 @@ type dialect struct {
 	migrating []goose.ProviderOption
 	readers   int
 	lanes     int
-	timeout   time.Duration         // of a query or a transaction; 0 for none
-	begin     func(lane int) string // starts a transaction that no other process has on that lane
-	scrub     string                // drops deleted data from the database's own log
+	timeout   time.Duration               // of a query or a transaction; 0 for none
+	begin     func(lane int) string       // starts a transaction that no other process has on that lane
+	scrub     func(context.Context) error // drops deleted data from the database's own log
 }
 
 // SQLiteFile is the name of the database in the data folder.
@@ -41,14 +41,18 @@ func OpenSQLite(ctx context.Context, dataDir string) (*Store, error) {
 	}
 	s, err := open(ctx, dialect{
 		connect: func() *sql.DB {
-			return connectSQLite(path, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)",
+			return connectSQLite(path, patient, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)",
 				"wal_autocheckpoint(4000)", "journal_size_limit(33554432)")
 		},
 		goose:   goose.DialectSQLite3,
 		readers: 4,
 		lanes:   1,
 		begin:   func(int) string { return "BEGIN IMMEDIATE" },
-		scrub:   "PRAGMA busy_timeout(0); PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout(5000)",
+		// Not being patient, this gives up on a database that is busy, where writers
+		// would wait behind it. Such a database soon overwrites its log anyway.
+		scrub: func(ctx context.Context) error {
+			return runOnce(ctx, connectSQLite(path), "PRAGMA wal_checkpoint(TRUNCATE)")
+		},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -66,8 +70,16 @@ func createPrivate(path string) error {
 	return file.Close()
 }
 
+// patient makes a connection wait for a lock that another one holds.
+const patient = "busy_timeout(5000)"
+
+func runOnce(ctx context.Context, db *sql.DB, statement string, arguments ...any) error {
+	_, err := db.ExecContext(ctx, statement, arguments...)
+	return errors.Join(err, db.Close())
+}
+
 func connectSQLite(path string, pragmas ...string) *sql.DB {
-	options := url.Values{"mode": {"rw"}, "_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}
+	options := url.Values{"mode": {"rw"}, "_pragma": pragmas}
 	// Open only looks up the driver, which is linked in, so it cannot fail.
 	db, _ := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?"+options.Encode())
 	return db
@@ -83,9 +95,7 @@ func BackUpSQLite(ctx context.Context, dataDir, target string) error {
 	if err := createPrivate(target); err != nil {
 		return err
 	}
-	db := connectSQLite(source, "synchronous(FULL)")
-	_, err := db.ExecContext(ctx, `VACUUM INTO $1`, target)
-	if err = errors.Join(err, db.Close()); err != nil {
+	if err := runOnce(ctx, connectSQLite(source, patient, "synchronous(FULL)"), `VACUUM INTO $1`, target); err != nil {
 		return errors.Join(err, os.Remove(target))
 	}
 	return nil
@@ -121,5 +131,6 @@ func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
 		lanes:     8, // replicas must agree on which lock covers an owner, so this never changes
 		timeout:   timeout,
 		begin:     func(lane int) string { return fmt.Sprintf(beginPostgres, lane) },
+		scrub:     func(context.Context) error { return nil }, // its log is its operator's to keep
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -80,6 +81,9 @@ func (l *lane) run() {
 }
 
 func (l *lane) gather(first *job) []*job {
+	// Requests that are ready to run get their turn first, and so join this
+	// batch. With none, this costs nothing, unlike a fixed wait.
+	runtime.Gosched()
 	batch := []*job{first}
 	for len(batch) < maxBatch {
 		select {

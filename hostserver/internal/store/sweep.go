@@ -42,7 +42,7 @@ func (s *Store) Sweep(ctx context.Context, at time.Time) error {
 		now-issuancesKept.Milliseconds(), sweepRows); err != nil {
 		return err
 	}
-	return s.scrub(ctx)
+	return unavailable(s.dialect.scrub(ctx))
 }
 
 // deleteAll repeats a bounded deletion until it finds nothing more.
@@ -54,16 +54,6 @@ func (s *Store) deleteAll(ctx context.Context, owner, query string, arguments ..
 		})
 	}
 	return err
-}
-
-// scrub gives up at once on a database that is busy, since writers would wait
-// behind it. Such a database soon overwrites its log anyway.
-func (s *Store) scrub(ctx context.Context) error {
-	if s.dialect.scrub == "" {
-		return nil
-	}
-	_, err := s.readers.ExecContext(ctx, s.dialect.scrub)
-	return unavailable(err)
 }
 
 // The outer condition is repeated because a grant's key may be taken over, on

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/preflight/preflight/hostserver/internal/admission"
@@ -42,12 +43,18 @@ func (rule keyRule) read(header http.Header) (string, error) {
 	return values[0], nil
 }
 
+// A buffer holds a small body, or the start of a large one, until its exchange ends.
+type buffer [admission.Small]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
 // readBody reads a body whose headers have been checked.
 func (x *exchange) readBody() ([]byte, error) {
 	// Room for a large body is reserved only once its start has arrived, so that
 	// a Content-Length alone claims nothing.
 	length := x.request.ContentLength
-	start := make([]byte, min(length, admission.Small))
+	x.buffer, _ = buffers.Get().(*buffer)
+	start := x.buffer[:min(length, admission.Small)]
 	if err := x.fill(start); err != nil || length <= admission.Small {
 		x.bodyRead = true
 		return start, err
@@ -62,7 +69,7 @@ func (x *exchange) readBody() ([]byte, error) {
 	}
 	// Parsed, a body can take many times its size. So a large one counts as an
 	// evaluation from here until it is answered.
-	return body, x.call.Ticket.StartEvaluating()
+	return body, x.call.Ticket.StartEvaluating(body)
 }
 
 // fill hides the reader's error, whose text holds the client's address.

@@ -76,6 +76,7 @@ type exchange struct {
 	writer   http.ResponseWriter
 	request  *http.Request
 	call     service.Call
+	buffer   *buffer
 	bodyRead bool
 	status   int
 	problem  error // what went wrong, for the log
@@ -96,6 +97,9 @@ func (h *Handler) observed(name string, serve func(*exchange) error) http.Handle
 		elapsed := time.Since(start)
 		duration.Observe(elapsed.Seconds())
 		x.record(name, elapsed)
+		if x.buffer != nil {
+			buffers.Put(x.buffer)
+		}
 	}
 }
 
