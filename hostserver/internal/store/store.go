@@ -44,6 +44,7 @@ func open(ctx context.Context, d dialect) (*Store, error) {
 	s := &Store{dialect: d, readers: d.connect(), writers: d.connect(), closing: make(chan struct{})}
 	s.readers.SetMaxOpenConns(d.readers)
 	s.readers.SetMaxIdleConns(d.readers)
+	s.writers.SetMaxIdleConns(0) // each lane keeps its own
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -105,12 +106,21 @@ type Reader struct {
 	ctx     context.Context
 	timeout time.Duration // of one query; 0 for none
 	prepare func(ctx context.Context, query string) (*sql.Stmt, error)
+	// reconnect lets a failed query run once more. It is nil inside a Tx.
+	reconnect func()
 }
 
 // Read returns a Reader of committed data.
 func (s *Store) Read(ctx context.Context) Reader {
 	// Watching a context costs SQLite a goroutine a statement, and its queries are short.
-	return Reader{ctx: context.WithoutCancel(ctx), timeout: s.dialect.timeout, prepare: s.prepare}
+	return Reader{ctx: context.WithoutCancel(ctx), timeout: s.dialect.timeout, prepare: s.prepare, reconnect: s.dropIdle}
+}
+
+// dropIdle closes the pooled connections. After the database has restarted they
+// are all dead, and each would fail one request.
+func (s *Store) dropIdle() {
+	s.readers.SetMaxIdleConns(0)
+	s.readers.SetMaxIdleConns(s.dialect.readers)
 }
 
 func (s *Store) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
@@ -135,15 +145,23 @@ func within(ctx context.Context, timeout time.Duration) (context.Context, contex
 	return context.WithTimeout(ctx, timeout)
 }
 
+func (r Reader) query(ctx context.Context, query string, arguments []any) (*sql.Rows, error) {
+	statement, err := r.prepare(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, arguments...)
+}
+
 // rows scans each row of a query into columns and then calls visit.
 func (r Reader) rows(query string, arguments, columns []any, visit func()) error {
 	ctx, cancel := within(r.ctx, r.timeout)
 	defer cancel()
-	statement, err := r.prepare(ctx, query)
-	if err != nil {
-		return unavailable(err)
+	rows, err := r.query(ctx, query, arguments)
+	if err != nil && r.reconnect != nil {
+		r.reconnect()
+		rows, err = r.query(ctx, query, arguments)
 	}
-	rows, err := statement.QueryContext(ctx, arguments...)
 	if err != nil {
 		return unavailable(err)
 	}

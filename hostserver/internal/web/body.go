@@ -89,7 +89,7 @@ func (x *exchange) fill(buffer []byte) error {
 // nothing until they have sent everything, and would see a broken pipe in place
 // of the refusal.
 func (x *exchange) discardBody() {
-	const patience, most = 5 * time.Second, 16 * service.MaxBodyBytes
+	const patience, most = 10 * time.Second, 16 * service.MaxBodyBytes
 	connection := http.NewResponseController(x.writer)
 	if connection.EnableFullDuplex() == nil && connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(patience)) == nil {
 		_, _ = io.CopyN(io.Discard, x.request.Body, most)
