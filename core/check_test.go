@@ -69,8 +69,9 @@ func TestRulesOnHowASchemaIsWritten(t *testing.T) {
 	}
 }
 
-// failing returns a request whose report has one long failure for each of n tools, and a passing field in each.
-func failing(version string, n, keyLength int) (snapshot, requirements raw) {
+// failing returns a request whose report has one long failure for each of ten tools, and a passing field in each.
+func failing(version string, keyLength int) (snapshot, requirements raw) {
+	const n = 10
 	key := strings.Repeat("k", keyLength)
 	return listing(numbered(n, `{"name":"t%d","inputSchema":{"type":"object","properties":{"ok":{"type":"string"},"`+key+`":{"type":"string"}}}}`)),
 		workflow(version, numbered(n, `{"name":"t%d","provided_input_fields":{"ok":"string","`+key+`":"integer"}}`))
@@ -79,7 +80,7 @@ func failing(version string, n, keyLength int) (snapshot, requirements raw) {
 func TestReportsShedDetailButNoOutcome(t *testing.T) {
 	seen := map[string]bool{}
 	for keyLength := 1; keyLength < 1600; keyLength += 13 {
-		snapshot, requirements := failing("0.1", 10, keyLength)
+		snapshot, requirements := failing("0.1", keyLength)
 		small := check(t, snapshot, requirements)
 		if size := len(small.JSON()); size > 16<<10 {
 			t.Fatalf("keys of %d: the report has %d bytes", keyLength, size)
@@ -88,7 +89,7 @@ func TestReportsShedDetailButNoOutcome(t *testing.T) {
 		if seen[note], seen[small.Verdict] = true, true; small.Verdict == "SYSTEM_ERROR" {
 			continue
 		}
-		_, unbounded := failing("1.0", 10, keyLength)
+		_, unbounded := failing("1.0", keyLength)
 		for _, c := range check(t, snapshot, unbounded).Checks {
 			if got, want := outcome(small, c.CheckID), strings.TrimSpace(c.Result+" "+c.Code); got != want {
 				t.Fatalf("keys of %d: %.40s is %q, want %q", keyLength, c.CheckID, got, want)
@@ -105,7 +106,7 @@ func TestReportsShedDetailButNoOutcome(t *testing.T) {
 
 func TestStoredChecksListWhatFitsAndCanBeVerified(t *testing.T) {
 	for _, keyLength := range []int{1, 60, 200} {
-		snapshot, requirements := failing("0.1", 10, keyLength)
+		snapshot, requirements := failing("0.1", keyLength)
 		request := core.Request{Snapshot: must(core.ParseSnapshot(snapshot)), Requirements: must(core.ParseRequirements(requirements)), CapabilityKey: "key"}
 		stored := request
 		stored.RevisionID, stored.PreviousRevisionID = "new", "old"

@@ -4,42 +4,98 @@ import (
 	"bytes"
 	"cmp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/preflight/preflight/core"
 	"github.com/preflight/preflight/testvectors"
+	"github.com/preflight/preflight/testvectors/oracle"
 )
 
 var operations = []string{"check", "lint", "diff", "hosts", "draft"}
 
-// FuzzCall demands of any request a refusal or a canonical document, and the same
-// document for the request's canonical form. Only a draft is laid out for people.
-func FuzzCall(f *testing.F) {
-	for _, v := range testvectors.All(f) {
-		for i, op := range operations {
-			if op == v.Op {
-				f.Add(uint8(i), v.Request)
-			}
+// demandAnAnswer demands of any request a refusal or a canonical document, and the
+// same document for the request's canonical form. Only a draft is laid out for people.
+func demandAnAnswer(t *testing.T, op string, request []byte) (answered bool) {
+	t.Helper()
+	response, err := core.CallWithoutRecovery(op, request, env)
+	if err != nil {
+		response = refusalOf(t, err).JSON()
+	}
+	// A counterexample may be nested deeper in a report than a document may be.
+	if parsed, unreadable := core.Parse(response); unreadable != nil && refusalOf(t, unreadable).Code != "DOCUMENT_TOO_DEEP" {
+		t.Fatalf("%v in %s", unreadable, response)
+	} else if unreadable == nil && op != "draft" && parsed.Canonical() != string(response) {
+		t.Fatalf("not canonical: %s", response)
+	}
+	if err == nil {
+		again, err := core.CallWithoutRecovery(op, []byte(must(core.Parse(request)).Canonical()), env)
+		if !bytes.Equal(again, response) {
+			t.Fatalf("got %s\nand for the canonical request %v %s", response, err, again)
 		}
 	}
+	return err == nil
+}
+
+func FuzzCall(f *testing.F) {
+	for _, v := range testvectors.All(f) {
+		f.Add(uint8(slices.Index(operations, v.Op)), v.Request)
+	}
 	f.Fuzz(func(t *testing.T, i uint8, request []byte) {
-		op := operations[int(i)%len(operations)]
-		response, err := core.CallWithoutRecovery(op, request, env)
-		if err != nil {
-			response = refusalOf(t, err).JSON()
+		demandAnAnswer(t, operations[int(i)%len(operations)], request)
+	})
+}
+
+// objectsIn returns every object in a value.
+func objectsIn(value any) (all []object) {
+	for _, element := range oracle.AsArray(value) {
+		all = append(all, objectsIn(element)...)
+	}
+	if holder, ok := value.(object); ok {
+		all = append(all, holder)
+		for _, key := range oracle.Keys(holder) {
+			all = append(all, objectsIn(holder[key])...)
 		}
-		// A counterexample may be nested deeper in a report than a document may be.
-		if parsed, unreadable := core.Parse(response); unreadable != nil && refusalOf(t, unreadable).Code != "DOCUMENT_TOO_DEEP" {
-			t.Fatalf("%v in %s", unreadable, response)
-		} else if unreadable == nil && op != "draft" && parsed.Canonical() != string(response) {
-			t.Fatalf("not canonical: %s", response)
+	}
+	return all
+}
+
+// FuzzSplicedCall moves members between the vectors' requests. Unlike changed
+// bytes, that mostly leaves a request that reaches the evaluator.
+func FuzzSplicedCall(f *testing.F) {
+	var vectors []testvectors.Vector
+	var donors []object
+	for _, v := range testvectors.All(f) {
+		if v.Status == 200 {
+			vectors, donors = append(vectors, v), append(donors, objectsIn(oracle.Decode(v.Request))...)
 		}
-		if err == nil {
-			again, err := core.CallWithoutRecovery(op, []byte(must(core.Parse(request)).Canonical()), env)
-			if !bytes.Equal(again, response) {
-				t.Fatalf("got %s\nand for the canonical request %v %s", response, err, again)
+	}
+	donors = slices.DeleteFunc(donors, func(donor object) bool { return len(donor) == 0 })
+	for seed := range 4 {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, seed int) {
+		r, answered := oracle.Seeded(seed), 0
+		const rounds = 500
+		for range rounds {
+			v := oracle.Pick(r, vectors...)
+			request := oracle.AsObject(oracle.Decode(v.Request))
+			if v.Op == "check" && request["previous"] == nil && oracle.Chance(r, 50) {
+				request["previous"] = object{"snapshot": oracle.Clone(request["snapshot"])}
 			}
+			for range 1 + r.IntN(4) {
+				holder, donor := oracle.Pick(r, objectsIn(request)...), oracle.Pick(r, donors...)
+				key := oracle.Pick(r, oracle.Keys(donor)...)
+				value := oracle.Pick(r, oracle.Clone(donor[key]), oracle.Clone(donor[key]), oracle.Clone(donor), nil)
+				holder[oracle.Pick(r, append(oracle.Keys(holder), key, key)...)] = value
+			}
+			if demandAnAnswer(t, v.Op, oracle.EncodeShuffled(r, request)) {
+				answered++
+			}
+		}
+		if answered < rounds/10 {
+			t.Errorf("only %d of the requests were answered", answered)
 		}
 	})
 }

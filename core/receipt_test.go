@@ -15,8 +15,8 @@ import (
 )
 
 // revised returns a snapshot whose tool a has the given members in its input schema.
-func revised(members string, others ...string) raw {
-	return listing(append(others, `{"name":"a","inputSchema":{"type":"object",`+members+`}}`)...)
+func revised(members string) raw {
+	return listing(`{"name":"a","inputSchema":{"type":"object",` + members + `}}`)
 }
 
 const takesString, takesInteger = `"properties":{"x":{"type":"string"}}`, `"properties":{"x":{"type":"integer"}}`
@@ -139,7 +139,7 @@ func TestTimeBetweenTwoChecks(t *testing.T) {
 func TestReceiptsFitWhenReportsBarelyDo(t *testing.T) {
 	seen := map[string]bool{}
 	for keyLength := 1; keyLength < 1500; keyLength += 50 {
-		snapshot, requirements := failing("0.1", 10, keyLength)
+		snapshot, requirements := failing("0.1", keyLength)
 		r := receiptOf(t, listing(), snapshot, requirements)
 		if seen[r.Global.Status] = true; len(r.JSON()) > 16<<10 || (r.Global.Status == "INCOMPLETE") != (len(r.Global.Transitions) < r.Global.Total) {
 			t.Errorf("keys of %d: %d bytes, %s with %d of %d", keyLength, len(r.JSON()), r.Global.Status, len(r.Global.Transitions), r.Global.Total)
@@ -171,6 +171,8 @@ func applied(before, after any, tool, kind, path string) any {
 	switch {
 	case len(steps) == 0 && kind == "ADDED":
 		patched["tools"] = append(tools, value)
+	case len(steps) == 0 && kind == "CHANGED":
+		tools[at] = value
 	case len(steps) == 0:
 		patched["tools"] = slices.Delete(tools, at, at+1)
 	default:

@@ -59,7 +59,7 @@ func TestImportsPointOneWay(t *testing.T) {
 // The core is pure, and each of fmt, regexp, math/big, encoding/json and reflect
 // would add much to the WebAssembly module.
 func TestTheCoreImportsLittle(t *testing.T) {
-	allowed := strings.Fields(`bytes cmp crypto/sha256 errors iter maps math math/bits slices strconv strings sync sync/atomic
+	allowed := strings.Fields(`bytes cmp crypto/sha256 errors iter maps math math/bits runtime slices strconv strings sync sync/atomic
 		time unicode unicode/utf16 unicode/utf8 unsafe`)
 	for name, imported := range imports(t) {
 		for _, path := range imported {

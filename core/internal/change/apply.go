@@ -10,10 +10,14 @@ import (
 type Patch struct {
 	before *snapshot.Snapshot
 	header snapshot.Header
-	name   string          // of the tool that changed
-	index  int             // of its old entry, or -1
-	tool   []snapshot.Tool // its new entry, if any
+	name   string           // of the tool that changed
+	index  int              // of its old entry, or -1
+	tool   []snapshot.Tool  // its new entry, if any
+	own    strictjson.Value // that entry, if it was made for the patch
 }
+
+// Release frees the patch's memory, which its snapshots share.
+func (p *Patch) Release() { p.own.Release() }
 
 // Apply applies c alone. It fails if the budget does not cover a copy of the tool.
 func (l *List) Apply(c *Change, b *budget.Budget) (p *Patch, ok bool) {
@@ -32,20 +36,22 @@ func (l *List) Apply(c *Change, b *budget.Budget) (p *Patch, ok bool) {
 	if b.Exhausted() {
 		return nil, false
 	}
-	var w strictjson.Writer
+	w := strictjson.Writer{Buf: make([]byte, 0, len(l.Before.Tools[c.before].Entry.Raw())+len(c.New.Raw()))}
 	members := l.Before.Tools[c.before].Members()
 	w.BeginObject()
 	for m := range snapshot.MemberCount {
 		if m == c.member && !c.parent.Exists() {
 			members[m] = c.New
 		}
-		if members[m].Exists() {
+		if members[m].Exists() && m != c.member {
+			m.Write(w.Key(m.Key()), members[m])
+		} else if members[m].Exists() {
 			c.write(w.Key(m.Key()), members[m])
 		}
 	}
 	w.EndObject()
 	entry, err := strictjson.Parse(w.Buf)
-	p.tool = []snapshot.Tool{snapshot.StoredTool(entry)}
+	p.own, p.tool = entry, []snapshot.Tool{snapshot.StoredTool(entry)}
 	const bytesPerStep = 8
 	return p, err == nil && b.Spend(len(w.Buf)/bytesPerStep)
 }

@@ -24,7 +24,7 @@ type Change struct {
 	parent        strictjson.Value // the old object inside that member that gains New
 }
 
-// WholeTool reports whether a tool came or went.
+// WholeTool reports whether the change is of a tool as a whole.
 func (c *Change) WholeTool() bool {
 	return c.Fact == snapshot.FactCount && c.member == snapshot.MemberCount
 }
@@ -48,11 +48,13 @@ type List struct {
 type lister struct {
 	ranked [rankCount][]Change
 	place  Change // the tool and member being compared
+	hosts  bool   // are required, so that every tool's detail matters
 }
 
-// Between lists the changes from before to after, down to single keywords.
+// Between lists the changes from before to after, down to single keywords in
+// the tools that a check reads.
 func Between(before, after *snapshot.Snapshot, req *requirements.Requirements) *List {
-	var l lister
+	l := lister{hosts: req.Hosts.Len() > 0}
 	for fact := range snapshot.FactCount {
 		if !SameFact(fact, before, after) {
 			l.ranked[header] = append(l.ranked[header], Change{Old: before.Header[fact], New: after.Header[fact], Fact: fact, Required: -1})
@@ -90,6 +92,10 @@ func (l *lister) tool(before, after *snapshot.Snapshot) {
 		l.add(absent, absent, after.Tools[l.place.after].Entry)
 	case l.place.after < 0:
 		l.add(absent, before.Tools[l.place.before].Entry, absent)
+	case l.place.Required < 0 && !l.hosts:
+		if old, now := &before.Tools[l.place.before], &after.Tools[l.place.after]; !sameTool(old, now) {
+			l.add(absent, old.Entry, now.Entry)
+		}
 	default:
 		old, now := before.Tools[l.place.before].Members(), after.Tools[l.place.after].Members()
 		for m := range snapshot.MemberCount {

@@ -39,7 +39,11 @@ type Evaluation struct {
 	names         []string // of the snapshot's tools, once a search has needed them
 	searches      int
 	listed        int // bytes of pointers that findings list
+
+	// These are read once, since every tool needs them.
 	exposedPrefix int // the length of what a host puts before each name
+	exposedLimit  int64
+	overStdio     bool
 }
 
 const maxPooledFindings = 1024
@@ -90,6 +94,12 @@ func (e *Evaluation) endSection() { e.ends = append(e.ends, len(e.Findings)) }
 func (e *Evaluation) run() {
 	e.session = fit.NewSession(e.budget)
 	e.exposedPrefix = len(e.Requirements.ExposedPrefix())
+	e.exposedLimit, _ = e.Requirements.Exposed.Get("max_characters").Int()
+	transport := e.Requirements.Transport
+	if !transport.Exists() {
+		transport = e.Snapshot.Header[snapshot.ProtocolTransport]
+	}
+	e.overStdio = transport.Str() == "stdio"
 	e.checkSnapshot()
 	e.endSection()
 	tools := e.Requirements.Tools

@@ -200,11 +200,7 @@ func (s *side) places(nodes []strictjson.Value) string {
 }
 
 func (s *side) headers(headers, misplaced []strictjson.Value) finding.Finding {
-	transport := s.Requirements.Transport
-	if !transport.Exists() {
-		transport = s.Snapshot.Header[snapshot.ProtocolTransport]
-	}
-	if s.Requirements.Profile == requirements.V10 && transport.Str() == "stdio" {
+	if s.Requirements.Profile == requirements.V10 && s.overStdio {
 		return found(finding.Pass, "", headers[0], "over stdio, x-mcp-header has no effect", "")
 	}
 	const hint = "fix or remove the keyword in the server; until then HTTP clients drop the tool"

@@ -93,22 +93,21 @@ func (t *toolRun) present() finding.Finding {
 }
 
 func (t *toolRun) exposedIdentifier() finding.Finding {
-	name, rule := t.members[snapshot.Name], t.Requirements.Exposed
+	name := t.members[snapshot.Name]
 	if !requirements.VisibleASCII(t.want.Name) {
 		return found(finding.Unsupported, "IDENTIFIER_NOT_ASCII", name,
 			"the name "+t.name()+" is not all visible ASCII, and hosts differ on how they count and rewrite such names", "rename the tool")
 	}
-	limit := rule.Get("max_characters")
-	most, _ := limit.Int()
+	most, limit := t.exposedLimit, strconv.FormatInt(t.exposedLimit, 10)
 	// Visible ASCII takes one byte a character.
 	length := t.exposedPrefix + len(t.want.Name)
 	f := passed(name)
 	if int64(length) > most {
 		f = found(finding.Fail, "IDENTIFIER_TOO_LONG", name,
-			"with the server identifier and separator, "+t.name()+" is "+strconv.Itoa(length)+" characters long, and the limit is "+limit.Canonical(),
+			"with the server identifier and separator, "+t.name()+" is "+strconv.Itoa(length)+" characters long, and the limit is "+limit,
 			"shorten the server identifier or the tool's name by "+strconv.FormatInt(int64(length)-most, 10))
 	}
-	return comparing(limit.Canonical(), strconv.Itoa(length), f)
+	return comparing(limit, strconv.Itoa(length), f)
 }
 
 func (t *toolRun) inputBytes() finding.Finding {

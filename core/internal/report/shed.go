@@ -81,7 +81,7 @@ func (c *Check) drop(step int) {
 // fits reports whether the report's JSON is within limit. Adding up the texts
 // settles that for all but reports near the limit, which are written out.
 func (r *Report) fits(limit int) bool {
-	const frame, perEntry, worstEscape = 2048, 160, 6
+	const frame, perEntry, worstEscape = 2048, 192, 6
 	text := len(r.RunID) + len(r.Source.CapturedAt) + len(r.Subject.CapabilityKey) + len(r.Subject.RevisionLabel)
 	for i := range r.Checks {
 		c := &r.Checks[i]

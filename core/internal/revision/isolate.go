@@ -51,6 +51,7 @@ func (a *analysis) isolate(c *change.Change) (effects []Transition, ok bool) {
 	if !ok {
 		return nil, false
 	}
+	defer patch.Release()
 	if c.Fact != snapshot.FactCount {
 		return a.isolateFact(c.Fact, patch)
 	}

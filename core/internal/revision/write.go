@@ -10,12 +10,15 @@ const schemaVersion = "exactlane.revision-receipt/0.1"
 // seal fits the receipt into limit bytes and gives it its digests.
 func (r *Receipt) seal(limit int) {
 	r.CoreDigest = report.Digest(r.writeCore)
-	r.ReceiptDigest = r.CoreDigest // as long as the real one will be
-	if report.Size(r.Write) > limit || len(r.Changes.Items) < r.Changes.Total {
+	limit -= len(`"receipt_digest":"",`) + len(r.CoreDigest)
+	w := strictjson.GetWriter()
+	defer w.Release()
+	if r.Write(w); len(w.Buf) > limit || len(r.Changes.Items) < r.Changes.Total {
 		r.shed(limit)
+		w.Buf = w.Buf[:0]
+		r.Write(w)
 	}
-	r.ReceiptDigest = ""
-	r.ReceiptDigest = report.Digest(r.Write)
+	r.ReceiptDigest = strictjson.Digest(w.Buf)
 }
 
 // shed drops the values of changes, and then keeps what fits: the changed checks,
