@@ -123,6 +123,15 @@ func TestTwoChangesThatBreakOnlyTogether(t *testing.T) {
 	}
 }
 
+func TestARenamedRequiredFieldIsExplainedByItsOwnChangesFirst(t *testing.T) {
+	before := revised(`"properties":{"x":{"type":"string"}},"required":["x"]`)
+	after := revised(`"properties":{"a":{},"y":{"type":"string"}},"required":["y"]`)
+	// The changes are the properties a, x and y, and required.
+	if r := receiptOf(t, before, after, sendsString); fmt.Sprint(r.Explanation[0].ChangeIDs) != "[c2 c4 c1 c3]" {
+		t.Errorf("got %s", r.JSON())
+	}
+}
+
 func TestTimeBetweenTwoChecks(t *testing.T) {
 	requirements := raw(`{"max_snapshot_age_seconds":60,"required_tools":[{"name":"a"}]}`)
 	at := func(when time.Time) object { return object{"captured_at": when, "tools": raw(`[{"name":"a"}]`)} }

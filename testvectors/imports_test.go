@@ -48,6 +48,9 @@ func TestImportsPointOneWay(t *testing.T) {
 		for name, imported := range imports(t, platform...) {
 			for _, path := range imported {
 				inner, ours := strings.CutPrefix(path, module)
+				if name == "wasm/wasmtest" && top(inner) == "testvectors" {
+					continue // it is test support itself
+				}
 				if ours && !slices.Contains(mayUse[top(name)], top(inner)) || top(name) == "hostserver" && strings.Contains(path, "modelcontextprotocol") {
 					t.Errorf("%s must not import %s", name, path)
 				}

@@ -125,12 +125,36 @@ func (l *lister) add(parent, old, now strictjson.Value) {
 	c := l.place
 	c.parent, c.Old, c.New = parent, old, now
 	rank := requiredTool
-	if v := c.value(); c.Required < 0 {
+	if c.Required < 0 {
 		rank = unrequiredTool
-	} else if parent.Exists() && v.Kind() == strictjson.String && (v.Key() == "description" || v.Key() == "title") {
+	} else if c.prose() {
 		rank = requiredProse
 	}
 	l.ranked[rank] = append(l.ranked[rank], c)
+}
+
+// prose reports whether the change is to the wording of a description or title inside a member.
+func (c *Change) prose() bool {
+	key, kinds := c.value().Key(), max(c.Old.Kind(), c.New.Kind())
+	return c.parent.Exists() && kinds == strictjson.String && (key == "description" || key == "title")
+}
+
+// Mentions reports whether the change is to the property key, or to a list that names it.
+func (c *Change) Mentions(key string) bool {
+	const mostNames = 64
+	for _, v := range [...]strictjson.Value{c.Old, c.New} {
+		for i := 0; i < min(v.Len(), mostNames) && v.Kind() == strictjson.Array; i++ {
+			if v.At(i).Str() == key {
+				return true
+			}
+		}
+	}
+	for v := c.value(); v.Exists(); v = v.Parent() {
+		if v.Key() == key && v.Parent().Key() == "properties" {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Change) value() strictjson.Value {

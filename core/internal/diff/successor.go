@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -28,7 +29,7 @@ type traits struct {
 	alone bool // the other snapshot has no tool of this name
 	name  uint32
 
-	effect effect
+	effect suggest.Effect
 	nouns  set // the words of the name but its verb
 	verbs  set
 	fields set // the names of the arguments
@@ -36,25 +37,6 @@ type traits struct {
 	// since tools are often merged into one with a "method" argument.
 	operations set
 	prose      set // the first words of the description, if alone
-}
-
-// An effect is what a verb says that a tool does.
-type effect uint8
-
-const (
-	unknownEffect effect = iota
-	reads
-	writes
-)
-
-func effectOf(word string) effect {
-	switch word {
-	case "get", "list", "read", "fetch", "search", "query", "find", "show", "view", "describe", "download", "lookup":
-		return reads
-	case "create", "add", "update", "write", "set", "edit", "replace", "put", "insert", "submit", "delete", "remove", "cancel":
-		return writes
-	}
-	return unknownEffect
 }
 
 func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
@@ -97,7 +79,7 @@ func likeness(old, next *traits) int {
 	switch {
 	case shared(old.verbs, next.verbs, next.operations) > 0:
 		score += 20
-	case old.effect == unknownEffect || next.effect == unknownEffect:
+	case old.effect == suggest.NoVerb || next.effect == suggest.NoVerb:
 	case old.effect == next.effect:
 		score += 10
 	default:
@@ -111,8 +93,8 @@ func share(weight, part, whole int) int { return weight * part / max(whole, 1) }
 func traitsOf(tool *snapshot.Tool, alone bool) traits {
 	const proseBytes = 200
 	t, members := traits{tool: tool, alone: alone, name: hashOf(tool.Name)}, tool.Members()
-	eachWord(tool.Name, func(word string) {
-		if e := effectOf(strings.ToLower(word)); e != unknownEffect {
+	suggest.EachWord(tool.Name, func(word string) {
+		if e := suggest.EffectOf(word); e != suggest.NoVerb {
 			t.effect = e
 			t.verbs.add(word)
 		} else {
@@ -121,7 +103,7 @@ func traitsOf(tool *snapshot.Tool, alone bool) traits {
 	})
 	if alone {
 		description := members[snapshot.Description].Str()
-		eachWord(description[:min(len(description), proseBytes)], func(word string) {
+		suggest.EachWord(description[:min(len(description), proseBytes)], func(word string) {
 			if len(word) > 3 {
 				t.prose.add(word)
 			}
@@ -142,37 +124,17 @@ func operationsOf(schema strictjson.Value) (operations set) {
 		choices := fields.Get(required.At(i).Str()).Get("enum")
 		for j := 0; j < choices.Len() && len(operations) < maxWords; j++ {
 			operations.add(choices.At(j).Str())
-			eachWord(choices.At(j).Str(), operations.add)
+			suggest.EachWord(choices.At(j).Str(), operations.add)
 		}
 	}
 	return operations
 }
 
-// eachWord splits text at punctuation and at capitals.
-func eachWord(text string, visit func(word string)) {
-	start := 0
-	for i := 0; i <= len(text); i++ {
-		inWord := i < len(text) && isWordByte(text[i])
-		if inWord && (i == start || !isUpper(text[i]) || isUpper(text[i-1])) {
-			continue
-		}
-		if i > start {
-			visit(text[start:i])
-		}
-		if start = i; !inWord {
-			start++
-		}
-	}
-}
-
-func isUpper(c byte) bool    { return c-'A' < 26 }
-func isWordByte(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 || c >= 0x80 }
-
-// hashOf ignores case, punctuation and a plural s.
+// hashOf ignores case, separators and a plural s.
 func hashOf(word string) uint32 {
 	hash := uint32(2166136261)
 	for _, c := range []byte(strings.TrimRight(word, "sS")) {
-		if isWordByte(c) {
+		if c != '_' && c != '-' {
 			hash = (hash ^ uint32(c|0x20)) * 16777619
 		}
 	}

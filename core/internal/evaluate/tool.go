@@ -83,7 +83,7 @@ func (t *toolRun) present() finding.Finding {
 	if t.names == nil {
 		t.names = s.Names()
 	}
-	if closest := suggest.Closest(t.want.Name, t.names, 3); len(closest) > 0 {
+	if closest := suggest.ClosestTools(t.want.Name, t.names, 3); len(closest) > 0 {
 		f.Reason += "; the closest: " + suggest.List(closest)
 		f.Hint = "if it was renamed, call " + suggest.Quote(closest[0]) + " and check its arguments"
 	} else if len(t.names) > 0 {

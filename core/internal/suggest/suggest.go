@@ -16,6 +16,9 @@ import (
 // separator do not count, so issueNumber, issue_number and number-issue are alike.
 type signature [16]uint64
 
+// maxCompared is the number of bytes of a name that count.
+const maxCompared = 128
+
 func signatureOf(name string) (s signature) {
 	previous := byte('_')
 	add := func(c byte) {
@@ -25,7 +28,7 @@ func signatureOf(name string) (s signature) {
 		}
 		previous = c
 	}
-	for i := range min(len(name), 128) {
+	for i := range min(len(name), maxCompared) {
 		switch c := name[i]; {
 		case c >= 'A' && c <= 'Z':
 			if i > 0 && name[i-1] >= 'a' {
@@ -43,8 +46,8 @@ func signatureOf(name string) (s signature) {
 }
 
 // likeness is the share of letter pairs that two names have in common, in percent.
-func likeness(a, b *signature) int {
-	shared, all := 0, 0
+func likeness(a *signature, other string) int {
+	b, shared, all := signatureOf(other), 0, 0
 	for i := range a {
 		shared += bits.OnesCount64(a[i] & b[i])
 		all += bits.OnesCount64(a[i]) + bits.OnesCount64(b[i])
@@ -54,13 +57,24 @@ func likeness(a, b *signature) int {
 
 // Closest returns up to most of the candidates that resemble name, the best first.
 func Closest(name string, candidates []string, most int) []string {
+	wanted := signatureOf(name)
+	return closest(candidates, most, func(candidate string) int { return likeness(&wanted, candidate) })
+}
+
+// ClosestTools is Closest for the names of tools, in which one verb is much like another of its kind.
+func ClosestTools(name string, candidates []string, most int) []string {
+	spelling, meaning := signatureOf(name), signatureOf(byEffect(name))
+	return closest(candidates, most, func(candidate string) int {
+		return (likeness(&spelling, candidate) + 2*likeness(&meaning, byEffect(candidate))) / 3
+	})
+}
+
+func closest(candidates []string, most int, rate func(string) int) []string {
 	const leastLikeness = 35
 	var best []string
 	var scores []int
-	wanted := signatureOf(name)
 	for _, candidate := range candidates {
-		s := signatureOf(candidate)
-		score, at := likeness(&wanted, &s), len(best)
+		score, at := rate(candidate), len(best)
 		for at > 0 && scores[at-1] < score {
 			at--
 		}
