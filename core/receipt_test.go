@@ -132,6 +132,14 @@ func TestARenamedRequiredFieldIsExplainedByItsOwnChangesFirst(t *testing.T) {
 	}
 }
 
+func TestADescriptionInsideAConstantIsNoProse(t *testing.T) {
+	constant := func(text string) raw { return revised(`"properties":{"x":{"const":{"description":"` + text + `"}}}`) }
+	r := receiptOf(t, constant("old"), constant("new"), workflow("1.0", `{"name":"a","example_calls":[{"x":{"description":"old"}}]}`))
+	if r.Changes.Items[0].Isolated != "DIRECT_EFFECT_OBSERVED" {
+		t.Errorf("got %s", r.JSON())
+	}
+}
+
 func TestTimeBetweenTwoChecks(t *testing.T) {
 	requirements := raw(`{"max_snapshot_age_seconds":60,"required_tools":[{"name":"a"}]}`)
 	at := func(when time.Time) object { return object{"captured_at": when, "tools": raw(`[{"name":"a"}]`)} }

@@ -127,16 +127,22 @@ func (l *lister) add(parent, old, now strictjson.Value) {
 	rank := requiredTool
 	if c.Required < 0 {
 		rank = unrequiredTool
-	} else if c.prose() {
+	} else if c.Rewording() {
 		rank = requiredProse
 	}
 	l.ranked[rank] = append(l.ranked[rank], c)
 }
 
-// prose reports whether the change is to the wording of a description or title inside a member.
-func (c *Change) prose() bool {
-	key, kinds := c.value().Key(), max(c.Old.Kind(), c.New.Kind())
-	return c.parent.Exists() && kinds == strictjson.String && (key == "description" || key == "title")
+// Rewording reports whether the change only replaces the text of a description or
+// title inside a member, which no check of a tool reads.
+func (c *Change) Rewording() bool {
+	for v := c.parent; v.Exists(); v = v.Parent() {
+		if v.Key() == "const" || v.Key() == "enum" { // there it is data
+			return false
+		}
+	}
+	key := c.Old.Key()
+	return c.parent.Exists() && c.Old.Kind() == strictjson.String && c.New.Kind() == strictjson.String && (key == "description" || key == "title")
 }
 
 // Mentions reports whether the change is to the property key, or to a list that names it.

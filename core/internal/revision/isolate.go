@@ -44,7 +44,7 @@ func (a *analysis) perChange(items []report.Change, available bool) PerChange {
 // isolate returns the checks that c alone alters, evaluating only what it can touch.
 func (a *analysis) isolate(c *change.Change) (effects []Transition, ok bool) {
 	req := a.before.Requirements
-	if c.Fact == snapshot.FactCount && c.Required < 0 && req.Hosts.Len() == 0 {
+	if c.Fact == snapshot.FactCount && (c.Required < 0 || c.Rewording()) && req.Hosts.Len() == 0 {
 		return nil, true
 	}
 	patch, ok := a.list.Apply(c, a.budget)
