@@ -1,14 +1,9 @@
-// Package sha256 is crypto/sha256, except in WebAssembly. There the library has no
-// faster code than a plain loop, yet links its FIPS module, AES and package os,
-// which the module's size limit has no room for.
 package sha256
-
-import "math/bits"
 
 const blockSize = 64
 
-// portableSum follows FIPS 180-4, section 6.2.
-func portableSum(data []byte) (digest [32]byte) {
+// Sum256 returns the SHA-256 digest of data. It follows FIPS 180-4, section 6.2.
+func Sum256(data []byte) (digest [32]byte) {
 	state := [8]uint32{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19}
 	length := uint64(len(data)) * 8
 	for ; len(data) >= blockSize; data = data[blockSize:] {
@@ -32,25 +27,18 @@ func portableSum(data []byte) (digest [32]byte) {
 	return digest
 }
 
-func rotate(x uint32, right int) uint32 { return bits.RotateLeft32(x, -right) }
-
 func compress(state *[8]uint32, block *[blockSize]byte) {
-	var w [64]uint32
+	var schedule [64]uint32
 	for i := range 16 {
-		w[i] = uint32(block[4*i])<<24 | uint32(block[4*i+1])<<16 | uint32(block[4*i+2])<<8 | uint32(block[4*i+3])
+		schedule[i] = uint32(block[4*i])<<24 | uint32(block[4*i+1])<<16 | uint32(block[4*i+2])<<8 | uint32(block[4*i+3])
 	}
-	for i := 16; i < 64; i++ {
-		x, y := w[i-15], w[i-2]
-		w[i] = w[i-16] + (rotate(x, 7) ^ rotate(x, 18) ^ x>>3) + w[i-7] + (rotate(y, 17) ^ rotate(y, 19) ^ y>>10)
-	}
-	a, b, c, d, e, f, g, h := state[0], state[1], state[2], state[3], state[4], state[5], state[6], state[7]
-	for i := range 64 {
-		t1 := h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + (g ^ e&(f^g)) + roundConstants[i] + w[i]
-		t2 := (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + (a&b | c&(a|b))
-		a, b, c, d, e, f, g, h = t1+t2, a, b, c, d+t1, e, f, g
-	}
-	*state = [8]uint32{state[0] + a, state[1] + b, state[2] + c, state[3] + d, state[4] + e, state[5] + f, state[6] + g, state[7] + h}
+	rounds(state, &schedule, &roundConstants)
 }
+
+// rounds fills the schedule from its first 16 words, and runs the 64 rounds.
+//
+//go:noescape
+func rounds(state *[8]uint32, schedule, constants *[64]uint32)
 
 // The fractional parts of the cube roots of the first 64 primes.
 var roundConstants = [64]uint32{

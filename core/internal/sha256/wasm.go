@@ -1,6 +1,0 @@
-//go:build wasm
-
-package sha256
-
-// Sum256 returns the SHA-256 digest of data.
-func Sum256(data []byte) [32]byte { return portableSum(data) }
