@@ -50,18 +50,24 @@ type comparison struct {
 	*side
 	roots   pair
 	changes []Change
-	byPath  map[string]int // index into changes
+	first   int            // the first of changes that is this comparison's
+	byPath  map[string]int // index into changes, once they are many
+	covered []string       // paths whose cause an entry elsewhere gives
 
-	steps   []shape.Step
-	parents []*schema.Node // for each step, the schema that produces the container
-	visits  map[string]visit
-	changed bool // some rule differs
-	tangled bool // the walk passed choices, in which it can miss a cause
-	broken  bool
-	doubts  []Change // undecided places, unless the wholes prove harmless
+	steps    []shape.Step
+	parents  []*schema.Node // for each step, the schema that produces the container
+	visits   map[string]visit
+	changed  bool // some rule differs
+	tangled  bool // the walk passed choices, in which it can miss a cause
+	long     bool // and a union of many branches without a tag
+	unpaired bool // one of whose branches has no counterpart
+	cutShort bool
+	breaks   int
+	doubts   []Change // undecided places, unless the wholes prove harmless
 
-	disciplined *schema.Node
+	wellBehaved *schema.Node
 	tolerance   tolerance
+	draft       Change
 }
 
 func (c *comparison) isInput() bool { return c.side == &inputs }
@@ -71,62 +77,20 @@ func (c *comparison) run() {
 		c.add(c.change(Undecided, c.undecided, c.roots, "the new schema says nothing about the arguments"))
 		return
 	}
-	c.walk(c.roots, false)
-	if c.changed && (!c.broken || c.tangled || c.doubts != nil) {
+	if c.walk(c.roots, false); !c.changed {
+		return
+	}
+	if c.breaks == 0 || c.tangled || c.doubts != nil {
 		c.compareWholes()
 	}
-}
-
-// produced returns the literals for what a well-behaved sender can produce.
-func (c *comparison) produced(more ...solver.Literal) []solver.Literal {
-	if c.disciplined == nil {
-		d := &discipline{Set: &c.Set}
-		c.disciplined = d.of(governing{sure: c.roots[c.from : c.from+1], arguments: c.isInput()})
-		if c.isInput() {
-			c.disciplined = c.AllOf(c.disciplined, c.OfType(schema.Object))
-		}
+	if c.breaks == 0 && c.tangled && (!c.long || c.unpaired) {
+		c.compareDeclarations()
 	}
-	return append([]solver.Literal{solver.Is(c.roots[c.from]), solver.Is(c.disciplined)}, more...)
-}
-
-// handled returns the schema for the values that the receiver of a place copes with.
-func (c *comparison) handled(p pair) *schema.Node {
-	if c.isInput() {
-		return p[c.to]
-	}
-	return c.tolerance.of(p[c.to])
-}
-
-func (c *comparison) compareWholes() {
-	handled := c.handled(c.roots)
-	answer := c.Example(c.produced(solver.IsNot(handled))...)
-	if answer.Outcome == solver.None {
-		return
-	}
-	for _, doubt := range c.doubts {
-		c.add(doubt)
-	}
-	if answer.Outcome == solver.Unknown {
-		if c.doubts == nil && !c.broken {
-			c.add(c.doubted(c.roots, answer.Doubt))
-		}
-		return
-	}
-	why := shape.Reject(&c.Set, handled, answer.Value, nil)
-	c.steps = why.Steps
-	places := c.roots
-	for _, step := range why.Steps {
-		for i, n := range places {
-			if next := shape.At(&c.Set, n, step, shape.ByMap).Declared; next != nil {
-				places[i] = next
-			}
-		}
-	}
-	c.add(c.breaking(places, why, answer.Value))
+	c.reportEasing()
 }
 
 // breaking is the change that a whole value shows, with why its receiver rejects it.
-func (c *comparison) breaking(p pair, why shape.Rejection, whole strictjson.Value) Change {
+func (c *comparison) breaking(p pair, why shape.Rejection, whole strictjson.Value) *Change {
 	code, reason := c.valueBreaks, ""
 	switch {
 	case !why.Value.Exists() && c.isInput():
@@ -142,7 +106,7 @@ func (c *comparison) breaking(p pair, why shape.Rejection, whole strictjson.Valu
 		}
 	}
 	change := c.change(Breaking, code, p, reason)
-	if !c.show(&change, whole, why.Steps) && why.Value.Exists() {
+	if !c.show(change, whole, why.Steps) && why.Value.Exists() {
 		return c.doubted(p, schema.NewDoubt(schema.CodeUndecided, why.Place, "the change may matter, but no value shows it under both schemas as written"))
 	}
 	return change
@@ -162,23 +126,10 @@ func (c *comparison) show(change *Change, whole strictjson.Value, steps []shape.
 	return true
 }
 
-// inContext returns a whole value that a well-behaved sender can produce, whose
-// part at the current place meets part, and that the receiver cannot handle.
-func (c *comparison) inContext(part *schema.Node) solver.Answer {
-	for i := len(c.steps) - 1; i >= 0; i-- {
-		part = c.AllOf(c.parents[i], shape.Holding(&c.Set, c.steps[i:i+1], part))
-	}
-	query, handled := c.produced(solver.Is(part)), c.handled(c.roots)
-	answer := c.Example(query...)
-	if answer.Outcome != solver.Found || c.Judge(handled, answer.Value).Verdict == schema.Invalid {
-		return answer
-	}
-	return c.Example(append(query, solver.IsNot(handled))...)
-}
-
-//go:noinline
-func (c *comparison) change(severity Severity, code string, p pair, reason string) Change {
-	change := Change{Severity: severity, Code: code, Path: shape.FormatPath(c.steps), Reason: reason}
+// change starts a change at the current place. It is valid until the next is started.
+func (c *comparison) change(severity Severity, code string, p pair, reason string) *Change {
+	change := &c.draft
+	*change = Change{Severity: severity, Code: code, Path: shape.FormatPath(c.steps), Reason: reason}
 	if p[older] != nil {
 		change.Old = shape.Place(shape.View(p[older]))
 	}
@@ -188,7 +139,7 @@ func (c *comparison) change(severity Severity, code string, p pair, reason strin
 	return change
 }
 
-func (c *comparison) doubted(p pair, d *schema.Doubt) Change {
+func (c *comparison) doubted(p pair, d *schema.Doubt) *Change {
 	change := c.change(Undecided, c.undecided, p, d.Reason)
 	if d.Code == schema.CodeBudget {
 		change.Code = d.Code
@@ -200,17 +151,19 @@ func (c *comparison) doubted(p pair, d *schema.Doubt) Change {
 }
 
 // add records a change. A place keeps its gravest; harmless ones are told together.
-func (c *comparison) add(change Change) {
-	c.broken = c.broken || change.Severity == Breaking
-	c.Budget.Spend(8 + len(change.Path)/8)
+func (c *comparison) add(change *Change) {
+	if change.Severity == Breaking {
+		c.breaks++
+	}
+	c.Budget.Spend(8 + len(change.Path)/8 + len(c.covered)/8)
 	known := c.entryAt(change.Path)
 	switch {
+	case slices.Contains(c.covered, change.Path):
 	case known == nil:
-		c.changes = append(c.changes, change)
-		c.index(change.Path, len(c.changes)-1)
+		c.changes = append(c.changes, *change)
 	case max(known.Severity, change.Severity) > Compatible:
 		if change.Severity > known.Severity {
-			*known = change
+			*known = *change
 		}
 	case known.Code != change.Code && len(known.Reason) < 400:
 		// A notice asks for a look, which a compatible change does not.
@@ -221,15 +174,24 @@ func (c *comparison) add(change Change) {
 }
 
 func (c *comparison) entryAt(path string) *Change {
-	if i, known := c.byPath[path]; known {
-		return &c.changes[i]
+	const few = 16
+	own := c.changes[c.first:]
+	if len(own) <= few {
+		for i := range own {
+			if own[i].Path == path {
+				return &own[i]
+			}
+		}
+		return nil
 	}
-	return nil
-}
-
-func (c *comparison) index(path string, i int) {
 	if c.byPath == nil {
 		c.byPath = map[string]int{}
 	}
-	c.byPath[path] = i
+	for i := len(c.byPath); i < len(own); i++ {
+		c.byPath[own[i].Path] = i
+	}
+	if i, known := c.byPath[path]; known {
+		return &own[i]
+	}
+	return nil
 }

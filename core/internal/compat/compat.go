@@ -35,33 +35,22 @@ type Change struct {
 	Old, New strictjson.Value
 }
 
-// A Session compares the schemas of one diff. It is not safe for concurrent use.
-type Session struct {
-	budget *budget.Budget
-}
-
-// NewSession returns a session that spends b.
-func NewSession(b *budget.Budget) *Session { return &Session{budget: b} }
-
-// Release lets a later session reuse this one's memory. What it returned stays valid.
-func (s *Session) Release() {}
-
 // Inputs appends the changes between two input schemas, both present. Another
 // spelling of the same schema gives none.
-func (s *Session) Inputs(dst []Change, before, after strictjson.Value) []Change {
-	return s.compare(dst, &inputs, before, after)
+func Inputs(dst []Change, before, after strictjson.Value, b *budget.Budget) []Change {
+	return compare(dst, &inputs, before, after, b)
 }
 
 // Outputs appends the changes between two output schemas, both present.
-func (s *Session) Outputs(dst []Change, before, after strictjson.Value) []Change {
-	return s.compare(dst, &outputs, before, after)
+func Outputs(dst []Change, before, after strictjson.Value, b *budget.Budget) []Change {
+	return compare(dst, &outputs, before, after, b)
 }
 
-func (s *Session) compare(dst []Change, of *side, before, after strictjson.Value) []Change {
+func compare(dst []Change, of *side, before, after strictjson.Value, b *budget.Budget) []Change {
 	if strictjson.Equal(before, after) {
 		return dst
 	}
-	c := comparison{Solver: solver.New(s.budget), side: of, changes: dst}
+	c := comparison{Solver: solver.New(b), side: of, changes: dst, first: len(dst)}
 	defer c.Release()
 	c.Base.Nullable, c.TrustEqualDoubts = schema.Honoured, true
 	c.tolerance.Set = &c.Set

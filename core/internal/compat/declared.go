@@ -15,6 +15,8 @@ import (
 type discipline struct {
 	*schema.Set
 	memo map[string]*schema.Node
+	// listedOnly leaves free-form objects empty: their keys are no fields that could be lost.
+	listedOnly bool
 }
 
 // A governing is the set of schemas that describe one value.
@@ -120,9 +122,8 @@ func (d *discipline) keys(g governing) *schema.Node {
 			return d.True
 		}
 		others = max(others, shape.OtherKeys(n))
-		for i := 0; n.Object != nil && i < len(n.Object.Patterns); i++ {
-			p := n.Object.Patterns[i]
-			object.Patterns = append(object.Patterns, schema.PatternProperty{Key: p.Key, Schema: d.True})
+		if n.Object != nil {
+			object.Patterns = append(object.Patterns, n.Object.Patterns...)
 		}
 		for n.Array != nil && len(array.Prefix) < len(n.Array.Prefix) {
 			array.Prefix = append(array.Prefix, d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)}))
@@ -132,14 +133,33 @@ func (d *discipline) keys(g governing) *schema.Node {
 	for _, name := range shape.Names(all) {
 		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, maybe, shape.Step{Key: name})})
 	}
-	if others == shape.ByMap || !named && free && (!g.arguments || others == shape.Loosely) {
-		object.Additional = d.part(g.sure, maybe, shape.Step{Key: unnamedKey})
+	for i := range object.Patterns {
+		// Where rules could overlap, a key's value is governed by more than its pattern's schema.
+		p, within := &object.Patterns[i], governing{}
+		if len(object.Patterns) == 1 && others != shape.ByMap &&
+			!slices.ContainsFunc(object.Properties, func(named schema.Property) bool {
+				return d.Judge(p.Key, schema.Text(named.Name)).Verdict != schema.Invalid
+			}) {
+			within.sure = []*schema.Node{p.Schema}
+		}
+		p.Schema = d.of(within)
+	}
+	if others == shape.ByMap || !named && free && !d.listedOnly && (!g.arguments || others == shape.Loosely) {
+		object.Additional = d.of(governing{sure: rests(g.sure), maybe: rests(maybe)})
 	}
 	return d.New(schema.Rules{Object: object, Array: array})
 }
 
-// unnamedKey stands for every key of a map.
-const unnamedKey = "*"
+// rests returns the schemas that nodes give the keys which they do not name.
+func rests(nodes []*schema.Node) []*schema.Node {
+	var schemas []*schema.Node
+	for _, n := range nodes {
+		if shape.OtherKeys(n) != shape.Undeclared {
+			schemas = append(schemas, shape.Rest(n))
+		}
+	}
+	return schemas
+}
 
 // part returns the discipline for the part of a value at a step.
 func (d *discipline) part(sure, maybe []*schema.Node, step shape.Step) *schema.Node {

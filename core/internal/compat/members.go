@@ -18,25 +18,31 @@ type members struct {
 	same     bool
 	names    [2][]string
 	required [2][]string
-	free     [2]bool  // it names no keys, so every key that it accepts counts as declared
-	gone     []string // declared before and not now
-	fresh    []string // the other way round
+	free     [2]bool              // it names no keys, so every key that it accepts counts as declared
+	others   [2]shape.Declaration // how it provides for keys that it does not name
+	gone     []string             // declared before and not now
+	fresh    []string             // the other way round
 	renamed  map[string]string
+
+	brokenBefore int
 }
 
 // compareMembers compares the keys of an object, or just those that only allows.
 func (c *comparison) compareMembers(p pair, same bool, only func(key string) bool) {
-	m := members{comparison: c, object: p, same: same}
-	var others [2]shape.Declaration
+	m := members{comparison: c, object: p, same: same, brokenBefore: c.breaks}
 	for i, n := range p {
 		view := shape.View(n)
 		m.names[i], m.required[i] = shape.Names(view), shape.Required(n)
 		for _, part := range view {
-			others[i] = max(others[i], shape.OtherKeys(part))
+			m.others[i] = max(m.others[i], shape.OtherKeys(part))
 		}
-		m.free[i] = !slices.ContainsFunc(view, shape.NamesKeys) && (len(c.steps) > 0 || !c.isInput() || others[i] != shape.Undeclared)
+		m.free[i] = !slices.ContainsFunc(view, shape.NamesKeys) && (len(c.steps) > 0 || !c.isInput() || m.others[i] != shape.Undeclared)
 	}
 	for before, after := m.names[older], m.names[newer]; len(before)+len(after) > 0; {
+		if c.Budget.Exhausted() {
+			c.outOfBudget(p, same)
+			return
+		}
 		var key string
 		if len(after) == 0 || len(before) > 0 && before[0] <= after[0] {
 			key, before = before[0], before[1:]
@@ -51,8 +57,8 @@ func (c *comparison) compareMembers(p pair, same bool, only func(key string) boo
 		}
 	}
 	m.reportGoneAndFresh()
-	if only == nil || only(unnamedKey) {
-		m.compareUnnamed(others)
+	if only == nil {
+		m.compareUnnamed()
 	}
 }
 
@@ -61,7 +67,7 @@ func (m *members) declared(key string) pair {
 	var p pair
 	for i, n := range m.object {
 		slot := shape.At(&m.Set, n, shape.Step{Key: key}, shape.ByMap)
-		if p[i] = slot.Declared; p[i] == nil && m.free[i] {
+		if p[i] = slot.Declared; p[i] == nil && m.free[i] && (m.isInput() || i == older || m.free[older]) {
 			p[i] = slot.Allowed
 		}
 	}
@@ -116,9 +122,15 @@ func (m *members) presence(key string) bool {
 	defer m.leave()
 	switch {
 	case lacking.Outcome == solver.Found:
-		m.add(m.breaking(p, shape.Rejection{Steps: m.steps}, lacking.Value))
+		change := m.breaking(p, shape.Rejection{Steps: m.steps}, lacking.Value)
+		if place := shape.Requirement(m.object[m.to], key); m.isInput() {
+			change.Old, change.New = strictjson.Value{}, place
+		} else {
+			change.Old = place
+		}
+		m.add(change)
 	case lacking.Outcome == solver.Unknown:
-		m.doubts = append(m.doubts, m.doubted(p, lacking.Doubt))
+		m.doubts = append(m.doubts, *m.doubted(p, lacking.Doubt))
 	case p[older] == nil || shape.Has(m.required[m.to], key) || m.tangled:
 	case m.isInput():
 		m.add(m.change(Compatible, m.presenceEases, p, shape.QuotePath(m.steps)+" is now optional"))
@@ -130,10 +142,14 @@ func (m *members) presence(key string) bool {
 
 func (m *members) reportGoneAndFresh() {
 	for _, key := range m.gone {
+		if m.Budget.Exhausted() {
+			m.outOfBudget(m.object, false)
+			return
+		}
 		m.reportGone(key, m.successor(key))
 	}
 	for _, key := range m.fresh {
-		if m.renamed[key] != "" || m.presence(key) {
+		if m.renamed[key] != "" || m.Budget.Exhausted() || shape.Has(m.required[m.to], key) && m.presence(key) {
 			continue
 		}
 		p := m.slots(key)
@@ -164,13 +180,13 @@ func (m *members) reportGone(key, successor string) {
 		change.Code, change.Reason = m.side.renamed, change.Reason+", probably renamed to "+suggest.Quote(successor)
 		change.New = shape.Place(shape.View(m.slots(successor)[newer]))
 	}
-	if (shown.Outcome != solver.Found || !m.show(&change, shown.Value, shownAt)) && m.isInput() {
+	if (shown.Outcome != solver.Found || !m.show(change, shown.Value, shownAt)) && m.isInput() {
 		change.Reason += "; the server may silently ignore it"
 	}
 	m.add(change)
-	if m.entryAt(change.Path).Code == m.side.renamed && shown.Outcome == solver.Found {
+	if at != key && shown.Outcome == solver.Found {
 		// That the successor is required has the same cause.
-		m.index(shape.FormatPath(shownAt), m.byPath[change.Path])
+		m.covered = append(m.covered, shape.FormatPath(shownAt))
 	}
 }
 
@@ -228,41 +244,32 @@ func (m *members) closestGone(fresh string) string {
 }
 
 // compareUnnamed compares what the schemas say about the keys that they do not name.
-func (m *members) compareUnnamed(others [2]shape.Declaration) {
-	if m.same && others[older] != shape.ByMap || shape.Has(m.names[older], unnamedKey) || shape.Has(m.names[newer], unnamedKey) {
+func (m *members) compareUnnamed() {
+	if m.same && m.others[older] != shape.ByMap {
 		return
 	}
-	step := shape.Step{Key: unnamedKey}
-	if !m.free[older] && others[older] != shape.ByMap {
-		if closed := m.closed(); !closed[older] && closed[newer] && m.names[older] != nil {
+	// One key that neither names stands for them all.
+	key := "*"
+	for shape.Has(m.names[older], key) || shape.Has(m.names[newer], key) {
+		key += "*"
+	}
+	isClosed := func(n *schema.Node) bool {
+		return shape.At(&m.Set, n, shape.Step{Key: key}, shape.ByMap).Allowed.Load().Possible == 0
+	}
+	if !m.free[older] && m.others[older] != shape.ByMap {
+		if m.names[older] != nil && isClosed(m.object[newer]) && !isClosed(m.object[older]) {
 			m.add(m.change(Notice, "OBJECT_CLOSED", m.object, m.subject()+" no longer allows keys that it does not name"))
 		}
 		return
 	}
-	p := m.declared(unnamedKey)
-	if p[older] != nil && p[newer] == nil && m.isInput() && len(m.steps) > 0 && !m.closed()[newer] {
-		m.add(m.change(Breaking, m.valueBreaks, m.object, m.subject()+" took any key, and now declares only "+suggest.List(m.names[newer])))
-		m.tangled = true
-	}
-	if p[older] == nil || p[newer] == nil || m.patterned() {
-		m.tangled = true
-	} else if p[older] != p[newer] {
-		m.enter(m.object, step)
+	switch p := m.declared(key); {
+	case p[older] == nil:
+	case p[newer] == nil:
+		// The schemas as wholes will show whether other keys were possible, and are lost.
+		m.tangled = m.tangled || m.breaks == m.brokenBefore
+	case p[older] != p[newer] && !slices.ContainsFunc(shape.View(m.object[m.from]), func(n *schema.Node) bool { return n.Object != nil && constrainsKeys(n.Object) }):
+		m.enter(m.object, shape.Step{Key: key})
 		m.walk(p, m.same)
 		m.leave()
 	}
-}
-
-func (m *members) patterned() bool {
-	hasPatterns := func(n *schema.Node) bool {
-		return n.Object != nil && (n.Object.Patterns != nil || n.Object.Names != nil && !m.same && n.Object.Names.Load().Certain&schema.String == 0)
-	}
-	return slices.ContainsFunc(shape.View(m.object[older]), hasPatterns) || slices.ContainsFunc(shape.View(m.object[newer]), hasPatterns)
-}
-
-func (m *members) closed() (closed [2]bool) {
-	for i, n := range m.object {
-		closed[i] = shape.At(&m.Set, n, shape.Step{Key: unnamedKey}, shape.ByMap).Allowed.Load().Possible == 0
-	}
-	return closed
 }

@@ -60,7 +60,9 @@ func (t *tolerance) object(n *schema.Node, rules *schema.Rules) {
 		o.Patterns[i].Schema = t.of(o.Patterns[i].Schema)
 	}
 	o.Additional, o.Unevaluated = t.opened(o.Additional), t.opened(o.Unevaluated)
-	if !shape.NamesKeys(n) || o.Patterns != nil || shape.OtherKeys(n) == shape.ByMap || n.All != nil || n.Branches() {
+	if !shape.NamesKeys(n) || slices.ContainsFunc(shape.View(n), func(m *schema.Node) bool {
+		return m.Object != nil && (m.Object.Patterns != nil || shape.OtherKeys(m) == shape.ByMap || m != n && shape.NamesKeys(m))
+	}) {
 		return
 	}
 	// The reader sees just the named keys, so the rules on all keys concern only those.
@@ -78,7 +80,7 @@ func (t *tolerance) object(n *schema.Node, rules *schema.Rules) {
 	}
 	o.Names = nil
 	if present != nil {
-		rules.All = []*schema.Node{t.AnyOf(t.OfType(schema.Anything&^schema.Object), t.atLeast(o.Size.Min, present))}
+		rules.All = append(rules.All, t.AnyOf(t.OfType(schema.Anything&^schema.Object), t.atLeast(o.Size.Min, present)))
 	}
 }
 

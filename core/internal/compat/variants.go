@@ -2,6 +2,7 @@ package compat
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
@@ -12,7 +13,9 @@ import (
 func (c *comparison) objects(p pair, same bool) {
 	before, after := tagged(p[older]), tagged(p[newer])
 	if before == nil || after == nil || before.Index().Key != after.Index().Key {
-		c.compareMembers(p, same, nil)
+		if !c.compareLongUnions(p, same) {
+			c.compareMembers(p, same, nil)
+		}
 		return
 	}
 	tag, successors := before.Index().Key, after.Index()
@@ -37,6 +40,41 @@ func (c *comparison) objects(p pair, same bool) {
 			})
 		}
 	}
+}
+
+// compareLongUnions pairs the branches of long unions without a tag by the keys
+// that they require, and reports whether both schemas are such unions.
+func (c *comparison) compareLongUnions(p pair, same bool) bool {
+	const long = 16
+	var unions [2]*schema.Union
+	for i, n := range p {
+		for _, part := range shape.Parts(n, schema.Object) {
+			for _, u := range part.Unions {
+				if len(u.Branches) > long && !slices.ContainsFunc(u.Branches, func(b *schema.Node) bool { return b.Possible&schema.Object != 0 && shape.Required(b) == nil }) {
+					unions[i] = u
+				}
+			}
+		}
+	}
+	if unions[older] == nil || unions[newer] == nil {
+		return false
+	}
+	c.long = true
+	byRequired := map[string][]int{}
+	for i, branch := range unions[newer].Branches {
+		key := strings.Join(shape.Required(branch), "\x00")
+		byRequired[key] = append(byRequired[key], i)
+	}
+	for _, branch := range unions[older].Branches {
+		switch alike := byRequired[strings.Join(shape.Required(branch), "\x00")]; {
+		case branch.Possible&schema.Object == 0:
+		case len(alike) != 1 || c.Budget.Exhausted():
+			c.unpaired = true
+		case !schema.Identical(branch, unions[newer].Branches[alike[0]]) || slices.ContainsFunc(shape.Parts(p[older], schema.Object), hasParts):
+			c.compareMembers(pair{c.variant(p[older], unions[older], branch), c.variant(p[newer], unions[newer], unions[newer].Branches[alike[0]])}, same, nil)
+		}
+	}
+	return true
 }
 
 // tagged returns the union of n whose object branches all fix one key, or nil.

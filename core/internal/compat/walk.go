@@ -1,6 +1,8 @@
 package compat
 
 import (
+	"slices"
+
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/solver"
@@ -22,9 +24,7 @@ func (c *comparison) walk(p pair, same bool) {
 		return
 	}
 	if !c.Budget.Spend(8) || len(c.steps) >= maxSteps {
-		if !same {
-			c.add(c.doubted(p, schema.OutOfBudget(p[newer].Source)))
-		}
+		c.outOfBudget(p, same)
 		return
 	}
 	views := [2][]*schema.Node{shape.View(p[older]), shape.View(p[newer])}
@@ -35,6 +35,12 @@ func (c *comparison) walk(p pair, same bool) {
 		c.values(p)
 	}
 	kinds := p[older].Possible & p[newer].Possible & schema.Containers
+	if !same && !c.isInput() && p[older].Possible&^kinds&schema.Containers != 0 && c.heldFields(p[older], p[older].Possible&^kinds) {
+		c.add(c.change(Breaking, c.removed, p, c.subject()+" is no longer "+(p[older].Possible&^kinds&schema.Containers).Phrase()+", so what it held is gone"))
+	}
+	for i := 0; i < len(p) && !same && kinds != 0; i++ {
+		c.tangled = c.tangled || slices.ContainsFunc(views[i], isTangled)
+	}
 	if kinds == 0 || !describesParts(views[older]) && !describesParts(views[newer]) {
 		return
 	}
@@ -65,19 +71,31 @@ func (c *comparison) walk(p pair, same bool) {
 
 const maxSteps = 200
 
-func describesParts(view []*schema.Node) bool { return len(containersIn(view)) > 0 }
+// outOfBudget records, once, that the walk stopped short of rules that may differ.
+func (c *comparison) outOfBudget(p pair, same bool) {
+	if !same && !c.cutShort {
+		c.cutShort = true
+		c.add(c.doubted(p, schema.OutOfBudget(p[newer].Source)))
+	}
+}
+
+// heldFields reports whether a schema names keys in its objects, or in those that its arrays hold, among the given kinds.
+func (c *comparison) heldFields(n *schema.Node, kinds schema.Types) bool {
+	if kinds&schema.Object != 0 && slices.ContainsFunc(shape.View(n), shape.NamesKeys) {
+		return true
+	}
+	element := shape.At(&c.Set, n, shape.Step{Each: true}, shape.ByMap).Declared
+	return kinds&schema.Array != 0 && element != nil && slices.ContainsFunc(shape.View(element), shape.NamesKeys)
+}
+
+func describesParts(view []*schema.Node) bool { return slices.ContainsFunc(view, hasParts) }
+
+func hasParts(n *schema.Node) bool {
+	return n.Object != nil || n.Array != nil || n.Enum != nil && n.Possible&schema.Containers != 0
+}
 
 func containersIn(view []*schema.Node) []*schema.Node {
-	if len(view) == 1 && (view[0].Object != nil || view[0].Array != nil) {
-		return view
-	}
-	var containers []*schema.Node
-	for _, n := range view {
-		if n.Object != nil || n.Array != nil || n.Enum != nil && n.Possible&schema.Containers != 0 {
-			containers = append(containers, n)
-		}
-	}
-	return containers
+	return slices.DeleteFunc(slices.Clone(view), func(n *schema.Node) bool { return !hasParts(n) })
 }
 
 func (c *comparison) enter(p pair, step shape.Step) {
@@ -107,9 +125,13 @@ func (c *comparison) elements(p pair, views [2][]*schema.Node, same bool) {
 
 // values compares the rules for the current place itself, leaving its parts aside.
 func (c *comparison) values(p pair) {
+	if isPlainContainer(p[older]) && isPlainContainer(p[newer]) && p[older].Possible == p[newer].Possible {
+		return
+	}
 	outline := c.outline(p[c.to])
-	answer := c.Find(solver.Is(p[c.from]), solver.IsNot(outline))
-	if answer.Outcome == solver.Found {
+	local := c.Find(solver.Is(p[c.from]), solver.IsNot(outline))
+	answer := local
+	if local.Outcome == solver.Found {
 		answer = c.inContext(c.AllOf(p[c.from], c.Negation(outline)))
 	}
 	switch answer.Outcome {
@@ -117,8 +139,16 @@ func (c *comparison) values(p pair) {
 		part := answer.Value.Find(shape.Pointer(c.steps))
 		c.add(c.breaking(p, shape.Reject(&c.Set, outline, part, c.steps), answer.Value))
 	case solver.Unknown:
-		c.doubts = append(c.doubts, c.doubted(p, answer.Doubt))
+		doubt := c.doubted(p, answer.Doubt)
+		if local.Outcome == solver.Found {
+			why := shape.Reject(&c.Set, outline, local.Value, c.steps)
+			doubt.Reason = "the schemas differ on " + why.Part(c.whole) + ", but no whole value can show it: " + doubt.Reason
+		}
+		c.doubts = append(c.doubts, *doubt)
 	case solver.None:
+		if c.tangled {
+			return // another branch may have allowed it all along
+		}
 		if eased := c.Find(solver.Is(p[c.to]), solver.IsNot(c.outline(p[c.from]))); eased.Outcome == solver.Found {
 			why, verb := shape.Rejection{Steps: c.steps, Value: eased.Value}, "no longer returns "
 			if c.isInput() {
@@ -129,23 +159,25 @@ func (c *comparison) values(p pair) {
 	}
 }
 
+// isPlainContainer reports whether a schema is for containers and has rules only for their parts.
+func isPlainContainer(n *schema.Node) bool {
+	n = n.Target()
+	return n.Possible&^schema.Containers == 0 && n.All == nil && n.Unions == nil && n.Doubts == nil &&
+		(n.Array == nil || n.Array.Size == schema.AnySize && !n.Array.Unique)
+}
+
 // outline returns a schema that is n for scalars. For containers it keeps just
 // the rules that concern no single part.
 func (c *comparison) outline(n *schema.Node) *schema.Node {
 	if n.Load().Possible&schema.Containers == 0 && (c.isInput() || n.Unions == nil && n.All == nil) {
 		return n
 	}
-	scalars := n
-	if !c.isInput() {
-		scalars = c.tolerance.of(n)
-	}
-	rules := schema.Rules{Conditions: []schema.Condition{{If: c.OfType(n.Possible & schema.Containers), Then: c.True, Else: scalars}}}
+	rules := schema.Rules{Conditions: []schema.Condition{{If: c.OfType(n.Possible & schema.Containers), Then: c.True, Else: c.handled(n)}}}
 	for _, kind := range [...]schema.Types{schema.Object, schema.Array} {
 		for _, part := range shape.Parts(n, kind) {
 			if n.Possible&kind == 0 {
 				break
 			}
-			c.tangled = c.tangled || isTangled(part, kind)
 			if a := part.Array; kind == schema.Array && a != nil && (a.Size != schema.AnySize || a.Unique) {
 				sized := c.New(schema.Rules{Array: &schema.ArrayRules{Size: a.Size, Unique: a.Unique}})
 				sized.Source = part.Source
@@ -156,16 +188,24 @@ func (c *comparison) outline(n *schema.Node) *schema.Node {
 	return c.New(rules)
 }
 
-// isTangled reports whether a schema has rules for a kind of container that the walk does not follow.
-func isTangled(n *schema.Node, kind schema.Types) bool {
+// isTangled reports whether a schema has rules for containers that the walk does not follow.
+func isTangled(n *schema.Node) bool {
+	if n.Possible&schema.Containers == 0 {
+		return false
+	}
 	for _, u := range n.Unions {
-		if u.OnlyBranch(kind) == nil {
-			return true
+		for _, kind := range [...]schema.Types{schema.Object, schema.Array} {
+			if n.Possible&kind != 0 && u.OnlyBranch(kind) == nil {
+				return true
+			}
 		}
 	}
-	if o := n.Object; kind == schema.Object && o != nil && (o.Size != schema.AnySize || o.Names != nil || o.Patterns != nil) {
+	if o := n.Object; o != nil && (o.Size != schema.AnySize || o.Patterns != nil || o.Unevaluated != nil || constrainsKeys(o)) {
 		return true
 	}
-	return n.Not != nil || n.Conditions != nil || n.Enum != nil || n.Unevaluated(kind) != nil ||
-		kind == schema.Array && n.Array != nil && n.Array.Contains != nil
+	return n.Not != nil || n.Conditions != nil || n.Enum != nil || n.Array != nil && (n.Array.Contains != nil || n.Array.Unevaluated != nil)
+}
+
+func constrainsKeys(o *schema.ObjectRules) bool {
+	return o.Names != nil && o.Names.Load().Certain&schema.String == 0
 }

@@ -18,7 +18,6 @@ var severityNames = [...]string{compat.Notice: "NOTICE", compat.Compatible: "COM
 type differ struct {
 	before, after *snapshot.Snapshot
 	budget        *budget.Budget
-	session       *compat.Session
 	tool          string // being compared
 	found         []compat.Change
 	groups        [compat.Breaking + 1]group // by severity
@@ -127,8 +126,6 @@ func (d *differ) tools(pairs []change.Pair) {
 		}
 	}
 	d.budget = budget.ForRequest(size)
-	d.session = compat.NewSession(d.budget)
-	defer d.session.Release()
 	for i, p := range pairs {
 		switch d.tool = p.Name; {
 		case len(p.After) == 0:

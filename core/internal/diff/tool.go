@@ -29,7 +29,7 @@ func (d *differ) changed(before, after *snapshot.Tool) {
 func (d *differ) input(old, now strictjson.Value) {
 	switch {
 	case old.Exists() && now.Exists():
-		d.addAll("input", d.session.Inputs(d.found[:0], old, now))
+		d.addAll("input", compat.Inputs(d.found[:0], old, now, d.budget))
 	case old.Exists():
 		d.add(compat.Undecided, "INPUT_SCHEMA_REMOVED", "input", "the input schema is gone, so the listing no longer says what the tool accepts", old, now)
 	case now.Exists():
@@ -40,7 +40,7 @@ func (d *differ) input(old, now strictjson.Value) {
 func (d *differ) output(old, now strictjson.Value) {
 	switch {
 	case old.Exists() && now.Exists():
-		d.addAll("output", d.session.Outputs(d.found[:0], old, now))
+		d.addAll("output", compat.Outputs(d.found[:0], old, now, d.budget))
 	case old.Exists():
 		d.add(compat.Breaking, "OUTPUT_SCHEMA_REMOVED", "output", "the output schema is gone, and with it every promise about results", old, now)
 	case now.Exists():

@@ -45,12 +45,12 @@ func (c *caller) wholeCall() *finding.Finding {
 			c.typeNames = true
 			return passed(c.root.Source)
 		}
-		saved := c.Find(variants, solver.Is(valid))
-		if saved.Outcome != solver.Found {
-			break
+		settled := variants.Node
+		if saved := c.Find(variants, solver.Is(valid)); saved.Outcome == solver.Found {
+			settled = c.given(valid, saved.Value)
 		}
 		c.typeNames = true
-		query = append(query, solver.IsNot(c.given(valid, saved.Value)))
+		query = append(query, solver.IsNot(settled))
 	}
 	return c.doubted(schema.NewDoubt(schema.CodeUndecided, c.root.Source,
 		"the tool's rules tie the fields together in more ways than could be followed for fields given by type names"))
@@ -158,7 +158,7 @@ func (c *caller) variantsOf(call strictjson.Value, fractions bool) *schema.Node 
 
 // hopelessCall is the failure of a call that no values of the type-name fields can save.
 func (c *caller) hopelessCall(call strictjson.Value) *finding.Finding {
-	const hint = "the fields pass one by one but not together; state what each call really holds, with provided_input_schema if need be"
+	const hint = "meet the rule on the call as a whole; provided_input_schema can say how the fields go together"
 	variants := solver.Is(c.variantsOf(call, false))
 	accepted := c.Attainable(variants, solver.Is(c.root))
 	if accepted.Outcome == solver.None {

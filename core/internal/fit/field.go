@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"cmp"
+
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/schema"
@@ -86,9 +88,9 @@ func (c *caller) typeName(f *field) *finding.Finding {
 	case solver.Unknown:
 		return c.doubted(answer.Doubt)
 	case solver.None:
-		code, hint := "INPUT_TYPE_MISMATCH", "send "+taken.Possible.Phrase()+" instead, and say so in the requirements"
+		code, hint := "INPUT_TYPE_MISMATCH", "send "+cmp.Or(taken.Possible&^schema.Null, schema.Null).Phrase()+" instead, and say so in the requirements"
 		if taken.Possible&wanted != 0 || taken.Possible == 0 {
-			code, hint = "INPUT_VALUE_REJECTED", "the tool's rules leave no value of this type; stop sending the field"
+			code, hint = "INPUT_VALUE_REJECTED", "the tool's rules leave no value of this type; send another type, or leave the field out"
 		}
 		sample := c.Find(solver.Is(c.OfType(wanted)))
 		if sample.Outcome != solver.Found {

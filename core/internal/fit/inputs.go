@@ -87,34 +87,20 @@ func (c *caller) requiredInputs() *finding.Finding {
 	if doubt != nil {
 		return c.doubted(doubt)
 	}
-	steps, how := []shape.Step{{Key: missing[0]}}, "never sends"
+	steps, how, defaults := []shape.Step{{Key: missing[0]}}, "never sends", ""
 	hint := "send " + suggest.List(missing) + " in every call, and list that under provided_input_fields"
 	for _, key := range missing {
 		if c.in.Optional.Get(key).Exists() {
 			how = "does not always send"
 		}
-	}
-	view := shape.View(shape.At(&c.Set, c.root, steps[0], shape.Loosely).Allowed)
-	if fallback := shape.Annotation(view, keyword.Default); fallback.Exists() {
-		hint += "; " + suggest.Quote(missing[0]) + " has the default " + schema.Brief(fallback) + ", but a required field must be sent all the same"
-	}
-	f := outcome(finding.Fail, "REQUIRED_INPUT_MISSING", c.requirementOf(missing[0]),
-		c.name()+" requires "+suggest.List(missing)+", which the workflow "+how, hint)
-	f.Expected, f.Observed = stringList(keysOf(c.in.Provided)), stringList(shape.Required(c.root))
-	return shownBy(f, call, steps)
-}
-
-// requirementOf returns where the schema requires a key.
-func (c *caller) requirementOf(key string) strictjson.Value {
-	for _, n := range shape.View(c.root) {
-		list := n.Source.Get("required")
-		for i := range list.Len() {
-			if list.At(i).Str() == key {
-				return list.At(i)
-			}
+		if fallback := shape.Annotation(shape.View(c.slotOf(key).Allowed), keyword.Default); fallback.Exists() && defaults == "" {
+			defaults = "; " + suggest.Quote(key) + " has the default " + schema.Brief(fallback) + ", but a required field must be sent all the same"
 		}
 	}
-	return c.root.Source
+	f := outcome(finding.Fail, "REQUIRED_INPUT_MISSING", shape.Requirement(c.root, missing[0]),
+		c.name()+" requires "+suggest.List(missing)+", which the workflow "+how, hint+defaults)
+	f.Expected, f.Observed = stringList(keysOf(c.in.Provided)), stringList(shape.Required(c.root))
+	return shownBy(f, call, steps)
 }
 
 func keysOf(object strictjson.Value) []string { return appendKeys(nil, "", object) }

@@ -8,6 +8,7 @@ import (
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -53,6 +54,12 @@ func (r *reader) selection() *finding.Finding {
 		return passed(r.root.Source)
 	}
 	r.when = r.Compile(r.out.When)
+	for _, key := range shape.Required(r.when) {
+		if shape.At(&r.Set, r.root, shape.Step{Key: key}, shape.Loosely).Declared == nil {
+			r.warn(r.prefix+"output", "OUTPUT_WHEN_UNDECLARED", r.root.Source,
+				"output_when needs the key "+suggest.Quote(key)+", which the results of "+r.name()+" may have but do not declare", "check whether it was renamed")
+		}
+	}
 	switch answer := r.Find(solver.Is(r.root), solver.Is(r.when)); answer.Outcome {
 	case solver.None:
 		return outcome(finding.Fail, "OUTPUT_WHEN_UNMET", r.root.Source, "no result of "+r.name()+" meets output_when",

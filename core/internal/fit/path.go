@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"slices"
+
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/schema"
@@ -81,6 +83,9 @@ func (p *path) required() *finding.Finding {
 	}
 	answer := p.Find(solver.Is(p.root), solver.Is(p.when), solver.IsNot(present))
 	if answer.Outcome == solver.None {
+		if f := p.plainlyUndeclared(); f != nil {
+			p.warn(p.prefix+"output:"+p.claim.Key(), f.Code, f.Evidence, f.Reason, "the path passes only because no result can reach it; check the output schema")
+		}
 		return nil
 	}
 	// Some result may disappoint. That is a failure where the schema describes the place.
@@ -97,7 +102,19 @@ func (p *path) required() *finding.Finding {
 	if f := p.mismatch(mismatch); f != nil {
 		return f
 	}
+	if f := p.plainlyUndeclared(); f != nil && p.doubt != nil && p.doubt.Code != schema.CodeNullableReading {
+		return f
+	}
 	return p.undescribed()
+}
+
+// plainlyUndeclared returns the failure of a key that its object does not list, which needs no value to show it.
+func (p *path) plainlyUndeclared() *finding.Finding {
+	level := len(p.along) - 1
+	if level == len(p.steps) || p.steps[level].Each || !slices.ContainsFunc(shape.View(p.along[level]), shape.NamesKeys) {
+		return nil
+	}
+	return p.undeclared(level)
 }
 
 func (p *path) arrayOf(rules *schema.ArrayRules) *schema.Node {
@@ -158,7 +175,10 @@ func (p *path) unreadable(value strictjson.Value) *finding.Finding {
 	why := shape.Reject(&p.Set, p.read, leaf, p.steps)
 	code, hint := "OUTPUT_VALUE_NOT_ACCEPTED", "handle such values, and widen the path's schema to match"
 	if kind := schema.KindOf(leaf); kind == schema.Null {
-		code, hint = "OUTPUT_NULLABLE", `handle null, and say so with a schema such as {"type": `+stringList((p.read.Possible|schema.Null).Names())+"}"
+		code, hint = "OUTPUT_NULLABLE", "handle null, and allow it in the path's schema"
+		if p.claim.Kind() == strictjson.String {
+			hint = `handle null, and say so with the schema {"type": [` + p.claim.Canonical() + `, "null"]}`
+		}
 	} else if p.read.Possible&kind == 0 {
 		code, hint = "OUTPUT_TYPE_MISMATCH", "read it as "+kind.Phrase()+", or select the results that you mean with output_when"
 	}
@@ -174,8 +194,13 @@ func (p *path) interruption(level int) *finding.Finding {
 	if value := p.described(level, p.OfType(schema.Anything&^step.Container()), hasOwnRules); value.Exists() {
 		why := shape.Rejection{Steps: above, Value: value.Find(shape.Pointer(above))}
 		code, hint := "OUTPUT_TYPE_MISMATCH", "correct the path, or select the results that have it with output_when"
-		if why.Value.Kind() == strictjson.Null {
+		switch kinds := p.along[min(level, len(p.along)-1)].Possible; {
+		case why.Value.Kind() == strictjson.Null:
 			code, hint = "OUTPUT_NULLABLE", moveToOptional
+		case why.Value.Kind() == strictjson.Array:
+			hint = p.throughElements(level)
+		case kinds == schema.Anything:
+			hint = `the schema states no type there; ask the server's maintainers to add one, or select the results with output_when`
 		}
 		return shownBy(outcome(finding.Fail, code, p.placeAt(above),
 			p.name()+" may return "+why.Part("a result")+", where the workflow needs "+step.Container().Phrase(), hint), value, above)
@@ -196,13 +221,21 @@ func (p *path) interruption(level int) *finding.Finding {
 		p.name()+" may leave "+shape.QuotePath(through)+" out of its result", moveToOptional), value, through)
 }
 
+func (p *path) throughElements(level int) string {
+	return "to read from each element, write " + shape.QuotePath(append(append(slices.Clone(p.steps[:level]), shape.Step{Each: true}), p.steps[level:]...))
+}
+
 func (p *path) undeclared(level int) *finding.Finding {
 	view := shape.View(p.along[level])
 	known, nearest := p.known(p.steps[level].Key, view)
 	f := outcome(finding.Fail, "OUTPUT_UNDECLARED", shape.Place(view),
 		"the result of "+p.name()+" has no "+shape.QuotePath(p.steps[:level+1])+known, "stop reading it, or find what replaced it")
-	if nearest != "" && !p.steps[level].Each {
+	switch {
+	case p.steps[level].Each:
+	case nearest != "":
 		f.Hint = "if it was renamed, read " + suggest.Quote(nearest) + " instead"
+	case p.along[level].Possible&schema.Containers == schema.Array:
+		f.Hint = p.throughElements(level)
 	}
 	return f
 }

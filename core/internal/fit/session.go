@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"strings"
+
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/keyword"
@@ -181,5 +183,10 @@ func (c *checker) known(key string, view []*schema.Node) (sentence, nearest stri
 	if near := suggest.Closest(key, names, 1); len(near) > 0 {
 		return "; the closest is " + suggest.Quote(near[0]), near[0]
 	}
-	return "; it has " + suggest.List(names), ""
+	for _, name := range names {
+		if key != "" && strings.HasPrefix(name, key) && nearest == "" {
+			nearest = name
+		}
+	}
+	return "; it has " + suggest.List(names), nearest
 }

@@ -37,6 +37,8 @@ func (n *Node) read() {
 		id := keyword.Lookup(value.Key())
 		if id.Role() == keyword.Constraint && id.In(dialect) {
 			n.readKeyword(id, value)
+		} else if id == keyword.Dependencies && value.Kind() == strictjson.Object {
+			n.readDependencies(id, value)
 		} else if id == keyword.Examples {
 			for j := range value.Len() {
 				n.Wide = n.Wide || isWide(value.At(j))

@@ -171,6 +171,11 @@ func (o *ObjectRules) Require(names []string) {
 	o.Properties = merged
 }
 
+// either is AnyOf for nodes that must not be loaded before n is.
+func (n *Node) either(a, b *Node) *Node {
+	return n.set.Lazy(a.Source, func() Rules { return Rules{Unions: []*Union{{Branches: []*Node{a, b}}}} })
+}
+
 // readDependencies turns each dependency into a condition on the presence of its key.
 func (n *Node) readDependencies(id keyword.ID, value strictjson.Value) {
 	for i := range value.Len() {
@@ -183,6 +188,11 @@ func (n *Node) readDependencies(id keyword.ID, value strictjson.Value) {
 			then.Source = member
 		} else {
 			then = n.child(member)
+		}
+		if !id.In(n.scope.dialect) {
+			// The keyword was retired in 2019-09, yet common validators still enforce it.
+			retired := &Doubt{CodeUndecided, `"dependencies" is no keyword of this draft, but many servers enforce it`, member, Object}
+			then = n.either(then, n.set.Doubtful(retired))
 		}
 		n.Conditions = append(n.Conditions, Condition{n.set.WithKey(member.Key(), nil), then, n.set.True})
 	}

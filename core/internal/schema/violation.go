@@ -60,7 +60,7 @@ func (m *nearestMiss) consider(u *Union, branch *Node, value strictjson.Value, v
 	}
 	if !m.found || score > m.score {
 		*m = nearestMiss{violation: violation, score: score, found: true}
-	} else if score == m.score && (violation.Value != m.violation.Value || violation.Rule() != m.violation.Rule()) {
+	} else if score == m.score && (violation.Value != m.violation.Value || violation.missing != m.violation.missing || violation.Rule() != m.violation.Rule()) {
 		m.tied = true
 	}
 }
@@ -135,6 +135,19 @@ func (v Violation) unionRule() string {
 	}
 	if kinds&KindOf(v.Value) == 0 {
 		return "must be " + kinds.Phrase()
+	}
+	var wanted []strictjson.Value
+	for _, branch := range v.union.Branches {
+		rules := branch.Target().Object
+		for i := 0; rules != nil && i < len(rules.Required) && len(wanted) <= fewChoices; i++ {
+			if key := rules.Required[i]; !v.Value.Get(key).Exists() {
+				wanted = append(wanted, Text(key))
+				break
+			}
+		}
+	}
+	if len(wanted) == len(v.union.Branches) && v.Value.Kind() == strictjson.Object {
+		return "must have " + Choices(wanted)
 	}
 	return "must match one of " + strconv.Itoa(len(v.union.Branches)) + " alternatives"
 }

@@ -217,6 +217,21 @@ func required(n *schema.Node, memo map[*schema.Node][]string) []string {
 	return memo[n]
 }
 
+// Requirement returns where a schema requires a key.
+func Requirement(n *schema.Node, key string) strictjson.Value {
+	view := View(n)
+	for _, m := range view {
+		list := m.Source.Get("required")
+		m.Spend(list.Len() / 4)
+		for i := range list.Len() {
+			if list.At(i).Str() == key {
+				return list.At(i)
+			}
+		}
+	}
+	return Place(view)
+}
+
 // Has reports whether a sorted list holds a key.
 func Has(sorted []string, key string) bool {
 	_, has := slices.BinarySearch(sorted, key)

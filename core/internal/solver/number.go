@@ -33,8 +33,11 @@ func (s *search) buildNumber() result {
 	}
 	x.excluded = s.excluded()
 	r := x.find()
-	if r.outcome != Found || s.kind != schema.Integer || len(r.text) < len(schema.MaxSafeInteger) || s.wide() {
+	if r.outcome != Found || s.kind != schema.Integer || len(r.text) < len(schema.MaxSafeInteger) {
 		return r
+	}
+	if s.wide() {
+		return x.rounded(r)
 	}
 	x.min = x.min.Tighter(schema.Bound{Value: schema.MaxSafe.Neg(), Set: true}, schema.Lower)
 	x.max = x.max.Tighter(schema.Bound{Value: schema.MaxSafe, Set: true}, schema.Upper)
@@ -42,6 +45,18 @@ func (s *search) buildNumber() result {
 		s.Assumed.SafeIntegers = true
 	}
 	return r
+}
+
+// rounded prefers a round number to a long one, which a validator that reads
+// numbers as doubles could not tell from the bound next to it.
+func (x *numbers) rounded(long result) result {
+	_, digits, exponent := strictjson.SplitNumber(long.text)
+	if x.step == one && len(x.offSteps) == 0 && exponent < maxDepth {
+		if r := x.multipleOf(one.Shift(len(digits) + int(exponent) - 1)); r.outcome == Found {
+			return r
+		}
+	}
+	return long
 }
 
 // wide reports whether a schema for this value speaks of numbers beyond the safe integers.

@@ -1,0 +1,122 @@
+package compat
+
+import (
+	"slices"
+
+	"github.com/preflight/preflight/core/internal/schema"
+	"github.com/preflight/preflight/core/internal/shape"
+	"github.com/preflight/preflight/core/internal/solver"
+)
+
+// disciplined returns the schema for the values of one revision that hold only keys that it declares.
+func (c *comparison) disciplined(revision int, listedOnly bool) *schema.Node {
+	d := &discipline{Set: &c.Set, listedOnly: listedOnly}
+	n := d.of(governing{sure: []*schema.Node{c.roots[revision]}, arguments: c.isInput()})
+	if c.isInput() {
+		return c.AllOf(n, c.OfType(schema.Object))
+	}
+	return n
+}
+
+// produced returns the literals for what a well-behaved sender can produce.
+func (c *comparison) produced(more ...solver.Literal) []solver.Literal {
+	if c.wellBehaved == nil {
+		c.wellBehaved = c.disciplined(c.from, false)
+	}
+	return append([]solver.Literal{solver.Is(c.roots[c.from]), solver.Is(c.wellBehaved)}, more...)
+}
+
+// handled returns the schema for the values that a receiver with the schema n copes with.
+func (c *comparison) handled(n *schema.Node) *schema.Node {
+	if c.isInput() {
+		return n
+	}
+	return c.tolerance.of(n)
+}
+
+// compareWholes proves that the receiver copes with every value, or finds one with which it does not.
+func (c *comparison) compareWholes() {
+	handled := c.handled(c.roots[c.to])
+	// Without the discipline the question is stronger, and on a long union far cheaper.
+	if c.long && c.Find(solver.Is(c.roots[c.from]), solver.IsNot(handled)).Outcome == solver.None {
+		return
+	}
+	answer := c.Example(c.produced(solver.IsNot(handled))...)
+	if answer.Outcome == solver.None {
+		return
+	}
+	for i := range c.doubts {
+		c.add(&c.doubts[i])
+	}
+	switch {
+	case answer.Outcome == solver.Found:
+		why := shape.Reject(&c.Set, handled, answer.Value, nil)
+		c.add(c.breaking(c.moveTo(why.Steps), why, answer.Value))
+	case c.doubts == nil && c.breaks == 0:
+		c.add(c.doubted(c.roots, answer.Doubt))
+	}
+}
+
+// compareDeclarations looks for a key that only some branches have lost, which the walk can miss.
+func (c *comparison) compareDeclarations() {
+	c.steps = nil
+	declared := c.disciplined(newer, false)
+	answer := c.Example(solver.Is(c.roots[older]), solver.Is(c.disciplined(older, !c.isInput())),
+		solver.Is(c.tolerance.of(c.roots[newer])), solver.IsNot(declared))
+	if answer.Outcome == solver.Unknown && answer.Doubt.Code == schema.CodeBudget {
+		c.add(c.doubted(c.roots, answer.Doubt))
+	}
+	if answer.Outcome != solver.Found {
+		return
+	}
+	why := shape.Reject(&c.Set, declared, answer.Value, nil)
+	reason := c.whole + " such as " + schema.Brief(answer.Value) + " has a key that is no longer declared for it"
+	if len(why.Steps) > 0 && why.Value.Exists() {
+		reason = shape.QuotePath(why.Steps) + " is no longer declared in " + c.whole + " such as " + schema.Brief(answer.Value)
+	}
+	c.add(c.change(Breaking, c.removed, c.moveTo(why.Steps), reason))
+}
+
+// reportEasing tells of a harmless change that the walk could not name, unless the schema was only respelled.
+func (c *comparison) reportEasing() {
+	if slices.ContainsFunc(c.changes[c.first:], func(known Change) bool { return known.Severity != Notice || known.Code == "OBJECT_CLOSED" }) {
+		return
+	}
+	c.steps = nil
+	answer := c.Find(solver.Is(c.roots[c.to]), solver.IsNot(c.roots[c.from]))
+	if answer.Outcome == solver.Found || answer.Outcome == solver.Unknown && answer.Doubt.Code == schema.CodeFormatReading {
+		reason := "the schema now rules out some results"
+		if c.isInput() {
+			reason = "the schema now takes more calls"
+		}
+		c.add(c.change(Compatible, c.valueEases, c.roots, reason))
+	}
+}
+
+// moveTo makes steps the current place, and returns the innermost schemas along them.
+func (c *comparison) moveTo(steps []shape.Step) pair {
+	c.steps = steps
+	places := c.roots
+	for _, step := range steps {
+		for i, n := range places {
+			if next := shape.At(&c.Set, n, step, shape.ByMap).Declared; next != nil {
+				places[i] = next
+			}
+		}
+	}
+	return places
+}
+
+// inContext returns a whole value that a well-behaved sender can produce, whose
+// part at the current place meets part, and that the receiver cannot handle.
+func (c *comparison) inContext(part *schema.Node) solver.Answer {
+	for i := len(c.steps) - 1; i >= 0; i-- {
+		part = c.AllOf(c.parents[i], shape.Holding(&c.Set, c.steps[i:i+1], part))
+	}
+	query, handled := c.produced(solver.Is(part)), c.handled(c.roots[c.to])
+	answer := c.Example(query...)
+	if answer.Outcome != solver.Found || c.Judge(handled, answer.Value).Verdict == schema.Invalid {
+		return answer
+	}
+	return c.Example(append(query, solver.IsNot(handled))...)
+}
