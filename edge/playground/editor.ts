@@ -4,16 +4,20 @@ import type { Place, Tone } from "./model.js";
 // For colour only: a key, a string, or any other scalar.
 const TOKEN = /("(?:[^"\\]|\\.)*")(\s*:)?|[\w.+-]+/g;
 const MAX_COLOURED_LINE = 4000;
+// With lines this long on average, a line number helps nobody, and the Format button lights up.
+const MINIFIED_LINE = 300;
 
 /** A plain textarea, over a layer that paints the visible lines with colours, numbers and marks. */
 export class Editor {
   readonly input: HTMLTextAreaElement;
+  readonly #root: HTMLElement;
   readonly #paint: HTMLElement;
   readonly #gutter: HTMLElement;
   #lines: string[] = [];
   #marks = new Map<number, Tone>();
 
   constructor(root: HTMLElement, onEdit: () => void) {
+    this.#root = root;
     this.input = find("textarea", root);
     this.#paint = element("div", "paint");
     this.#gutter = element("div", "gutter");
@@ -69,6 +73,7 @@ export class Editor {
 
   #read(): void {
     this.#lines = this.text.split("\n");
+    this.#root.classList.toggle("minified", this.text.length > MINIFIED_LINE * this.#lines.length);
     this.#draw();
   }
 

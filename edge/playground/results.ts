@@ -65,7 +65,7 @@ function passedList(ids: string[], open: boolean): HTMLElement {
 
 function hostTile({ id, title, errors, warnings }: HostSummary, chosen: boolean, actions: Actions): HTMLElement {
   const count = (n: number, noun: string) => (n > 0 ? [`${n} ${noun}${n === 1 ? "" : "s"}`] : []);
-  const state = [...count(errors, "error"), ...count(warnings, "warning")].join(", ") || "no known problem";
+  const state = [...count(errors, "error"), ...count(warnings, "warning")].join(", ") || "no findings";
   const tone = errors > 0 ? "fail" : warnings > 0 ? "unsure" : "pass";
   const tile = button(`host ${tone}`, () => actions.chooseHost(id), element("b", "", id), element("span", "", state));
   return Object.assign(tile, { title, value: id, ariaPressed: String(chosen) });
@@ -75,6 +75,8 @@ function hostTile({ id, title, errors, warnings }: HostSummary, chosen: boolean,
 function showTools(tools: Tool[] | undefined, actions: Actions): void {
   find<HTMLFieldSetElement>(".tools").disabled = !tools;
   if (!tools) return;
+  const ticked = tools.filter((tool) => tool.required).length;
+  find(".tools legend span").textContent = `${ticked} of ${tools.length}`;
   const chips = tools.map(({ name, description, required, present }) => {
     const box = Object.assign(element("input", ""), { type: "checkbox", checked: required, value: name });
     box.addEventListener("change", () => actions.setRequired(name, box.checked));

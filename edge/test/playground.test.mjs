@@ -163,7 +163,7 @@ scenario("reads a dropped file, even as PowerShell saves a JSON-RPC response", a
 });
 
 scenario("a link brings back the page, and a bad link says so", async (page) => {
-  await page.getByRole("button", { name: "A revision that fits" }).click();
+  await page.getByRole("button", { name: "A good fit" }).click();
   await view(page, "Compare revisions");
   await page.getByRole("button", { name: "Share" }).click();
   await page.getByText("It contains your snapshots").waitFor();

@@ -85,6 +85,7 @@ function toCards(preflight: Preflight, texts: Texts, findings: Finding[]): Card[
 
 function illustrate(preflight: Preflight, { instance, path }: Counterexample): Card["counterexample"] {
   const text = display(instance);
-  const [culprit = { start: 0, end: 0 }] = path ? locate(preflight, text, [path]) : [];
-  return { text, culprit };
+  const [culprit] = locate(preflight, text, [path]);
+  // A missing key leads to the whole value, and marking everything would say nothing.
+  return { text, culprit: culprit?.start ? culprit : { start: 0, end: 0 } };
 }
