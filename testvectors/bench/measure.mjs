@@ -1,8 +1,8 @@
-/** Warms a job up for one budget of milliseconds, then times it for another, and at least three times. */
+/** Warms a job up for one budget of milliseconds, then times it for another. */
 export async function medianMilliseconds(budget, job) {
   for (const start = performance.now(); performance.now() - start < budget; ) await job();
   const times = [];
-  for (const start = performance.now(); times.length < 3 || performance.now() - start < budget; ) {
+  for (const start = performance.now(); times.length === 0 || performance.now() - start < budget; ) {
     const before = performance.now();
     await job();
     times.push(performance.now() - before);

@@ -15,12 +15,15 @@ var cellTime = flag.Duration("cell", 300*time.Millisecond, "how long to spend on
 // jobs take turns, so that a noisy moment hurts them alike. Quick jobs run in
 // batches, which charges them for their share of garbage collection.
 func measure(budget time.Duration, maxRounds int, jobs ...func()) []time.Duration {
-	const minRounds, batchTime = 3, 2 * time.Millisecond
+	const batchTime = 2 * time.Millisecond
+	minRounds := 3
 	batches, samples := make([]int, len(jobs)), make([][]time.Duration, len(jobs))
 	for i, job := range jobs {
-		job()
+		if timed(1, job) > time.Second {
+			minRounds = 1
+		}
 		batches[i] = 1
-		if maxRounds == unlimited {
+		if minRounds > 1 && maxRounds == unlimited {
 			batches[i] += int(batchTime / max(timed(1, job), time.Microsecond))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -78,7 +79,10 @@ func askPeer(b *testing.B, peer string, questions []object) (answers []any, took
 	out, err := exec.CommandContext(ctx, testenv.Program(b, "node"), testenv.Root(b, "testvectors", "bench", "peers.mjs"),
 		built(b, ".cache", "peers"), peer, writeFile(b, oracle.Encode(questions)), strconv.FormatInt(cellTime.Milliseconds(), 10)).Output()
 	if ctx.Err() != nil {
-		return nil, fmt.Sprintf("four runs take over %v", patience)
+		return nil, fmt.Sprintf("two runs take over %v", patience)
+	}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		b.Fatalf("%s: %v\n%.2000s", peer, err, exit.Stderr)
 	}
 	must(b, err)
 	var result struct {

@@ -25,7 +25,7 @@ var faults = []struct{ name, file, right, wrong string }{
 	{"a closed object has no pattern keys", "solver/object.go", " || inner.Patterns != nil", ""},
 	{"a branch without a tag is skipped", "solver/tags.go", "slices.Clone(x.Unlisted)", "[]int{}"},
 	{"a failed assumption is remembered", "solver/memo.go", "inner.stale || e.result.outcome != None", "inner.stale"},
-	{"equal references have equal targets", "schema/same.go", "!strings.Contains(text, `ef\"`)", "true"},
+	{"equal references have equal targets", "schema/same.go", "return !mayRefer(a.Source)", "return true"},
 }
 
 func TestSabotageIsNoticed(t *testing.T) {

@@ -1,0 +1,122 @@
+package proof
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/preflight/preflight/testvectors/oracle"
+)
+
+func TestRandomRevisions(t *testing.T) {
+	for _, s := range sides {
+		t.Run(string(s), func(t *testing.T) {
+			y := newTally(t)
+			forEachSeed(func(seed int) {
+				r := oracle.Seeded(seed)
+				before := oracle.RandomToolSchema(r)
+				after := oracle.Revise(r, before)
+				if oracle.Chance(r, 30) {
+					after = oracle.Revise(r, after)
+				}
+				respell := oracle.Chance(r, 30)
+				y.addShrinking(seed, object{"before": before, "after": after}, func(q object) outcome {
+					spelled := q["after"]
+					if respell {
+						spelled = oracle.Respell(oracle.Seeded(seed), spelled)
+					}
+					return judgeDiff(s, s.diff(q["before"], spelled), q["before"], q["after"])
+				}, fairRevision)
+			})
+			y.finish("revisions", 98)
+		})
+	}
+}
+
+// judgeDiff compares a diff with plain inclusion: of what a well-behaved side
+// sends, within what the other side can take.
+func judgeDiff(s side, d diff, before, after any) outcome {
+	sender, taken := before, after
+	if s == output {
+		sender, taken = after, oracle.Tolerant(before)
+	}
+	o := summary(d.Changes)
+	sent, valid, takes := oracle.MustCompile(oracle.Closed(sender)), oracle.MustCompile(sender), oracle.MustCompile(taken)
+	for _, c := range d.Changes {
+		if c.Counterexample != nil {
+			o = confirmBreak(o, c, before, after)
+			o = o.wrongIf(!sent.Accepts(c.Counterexample.value()) && !branchesMayOverlap(sender), "the counterexample has an undeclared key")
+			o = o.wrongIf(!takes.Rejects(c.Counterexample.value()), "the counterexample harms no caller")
+		}
+	}
+	if o.result == fail && s == input && !branchesMayOverlap(before) {
+		// A break without a counterexample must still show between the closed schemas.
+		o = o.wrongIf(input.within(oracle.Closed(before), oracle.Closed(after)).Result == pass, "a false alarm")
+	}
+	if o.result != pass {
+		return o
+	}
+	for value := range oracle.Pool(oracle.Seeded(0), *poolSize, oracle.Closed(sender), taken) {
+		if sent.Escapes(takes, value) && valid.Accepts(value) {
+			return o.refutedBy(value)
+		}
+	}
+	if s == input {
+		return judgeLostInputs(o, before, after)
+	}
+	return judgeLostOutputs(o, before, after)
+}
+
+// branchesMayOverlap reports whether two branches may accept one object. Each may
+// then declare some of its keys, which is more than Closed allows.
+func branchesMayOverlap(schema any) bool {
+	return slices.ContainsFunc(oracle.Nodes(schema), func(node object) bool {
+		return len(slices.DeleteFunc(slices.Clone(oracle.AsArray(node["anyOf"])), func(branch any) bool {
+			return !oracle.Has(oracle.AsObject(branch), "properties", "additionalProperties", "items", "anyOf", "oneOf", "$ref")
+		})) > 1
+	})
+}
+
+// judgeLostInputs looks for a well-behaved call with a key that the new schema would overlook.
+func judgeLostInputs(o outcome, before, after any) outcome {
+	if branchesMayOverlap(after) {
+		return o
+	}
+	if value, found := findEscape(oracle.As(oracle.Closed(before), oracle.AdmitNull), oracle.As(oracle.Closed(after), oracle.AdmitNull), *poolSize/2); found {
+		return o.wrongIf(true, "a declared input is gone").refutedBy(value)
+	}
+	return o
+}
+
+// judgeLostOutputs looks for a path that an old result has, and that no new branch declares.
+func judgeLostOutputs(o outcome, before, after any) outcome {
+	if slices.ContainsFunc(oracle.Nodes(after), func(node object) bool { return oracle.AsObject(node["additionalProperties"]) != nil }) {
+		return o // a map declares every key
+	}
+	kept := declaredPaths(after, 3)
+	for _, path := range oracle.Keys(declaredPaths(before, 3)) {
+		if kept[path] != nil || strings.HasSuffix(path, "[]") {
+			continue
+		}
+		if value, found := findEscape(oracle.Closed(before), reader(path, object{"not": object{}}, false), *poolSize/2); found {
+			return o.wrongIf(true, "a declared output is gone").refutedBy(value)
+		}
+	}
+	return o
+}
+
+func fairRevision(q object) bool {
+	return wellFormed("before", "after")(q) && likeRealTools(q["before"]) && likeRealTools(q["after"])
+}
+
+// likeRealTools keeps shrinking within the schemas for which Closed and Tolerant hold.
+func likeRealTools(schema any) bool {
+	return oracle.Has(oracle.AsObject(schema), "properties") && !slices.ContainsFunc(oracle.Nodes(schema), func(node object) bool {
+		properties := oracle.AsObject(node["properties"])
+		return !oracle.Has(node, "type", "anyOf", "oneOf", "$ref", "const") ||
+			properties != nil && (len(properties) == 0 || node["type"] != "object") ||
+			node["type"] == "object" && properties == nil && oracle.AsObject(node["additionalProperties"]) == nil ||
+			node["type"] == "array" && !oracle.Has(node, "items") ||
+			slices.ContainsFunc(oracle.AsArray(node["required"]), func(key any) bool { return !oracle.Has(properties, key.(string)) })
+	})
+}
