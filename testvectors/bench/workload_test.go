@@ -56,18 +56,19 @@ func workloads(tb testing.TB) []*workload {
 
 // revise narrows the input of one tool in ten, respells that of a second, and rewords a third.
 func revise(tools []object) []object {
-	r, revised := oracle.Seeded(0), slices.Clone(tools)
+	r, revised, narrowed := oracle.Seeded(0), slices.Clone(tools), 0
 	for i, tool := range tools {
 		revised[i] = maps.Clone(tool)
 		switch schema := tool["inputSchema"]; {
-		case i%10 == 0 && schema != nil:
+		case narrowed <= i/10 && schema != nil:
 			if plant, ok := oracle.PlantNarrowing(r, schema); ok {
 				revised[i]["inputSchema"] = plant.Schema
+				narrowed++
 			}
-		case i%10 == 1:
-			revised[i]["description"] = fmt.Sprint(tool["description"], " Now faster.")
 		case i%10 == 2 && schema != nil:
 			revised[i]["inputSchema"] = oracle.Respell(r, schema)
+		case i%10 == 3:
+			revised[i]["description"] = fmt.Sprint(tool["description"], " Now faster.")
 		}
 	}
 	return revised

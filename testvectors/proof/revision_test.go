@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -49,7 +50,7 @@ func judgeDiff(s side, d diff, before, after any) outcome {
 			o = o.wrongIf(!takes.Rejects(c.Counterexample.value()), "the counterexample harms no caller")
 		}
 	}
-	if o.result == fail && s == input && !branchesMayOverlap(before) {
+	if o.result == fail && s == input && !branchesMayOverlap(before) && !losesAName(before, after) {
 		// A break without a counterexample must still show between the closed schemas.
 		o = o.wrongIf(input.within(oracle.Closed(before), oracle.Closed(after)).Result == pass, "a false alarm")
 	}
@@ -75,6 +76,20 @@ func branchesMayOverlap(schema any) bool {
 			return !oracle.Has(oracle.AsObject(branch), "properties", "additionalProperties", "items", "anyOf", "oneOf", "$ref")
 		})) > 1
 	})
+}
+
+// losesAName reports whether fewer objects name some property. That is a break even
+// if no value could have it.
+func losesAName(before, after any) bool {
+	count := map[string]int{}
+	for step, schema := range map[int]any{1: before, -1: after} {
+		for _, node := range oracle.Nodes(schema) {
+			for _, name := range oracle.Keys(node["properties"]) {
+				count[name] += step
+			}
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(count)), func(n int) bool { return n > 0 })
 }
 
 // judgeLostInputs looks for a well-behaved call with a key that the new schema would overlook.
