@@ -48,9 +48,9 @@ func ParseString(text string) (Value, error) {
 	if len(text) >= minPooledBytes {
 		d, _ = documents.Get().(*document)
 	}
-	*d = document{text: text, nodes: d.nodes[:0], children: append(d.children[:0], 0), pending: d.pending[:0]}
-	p := parser{document: d}
+	p := parser{document: document{text: text, nodes: d.nodes[:0], children: append(d.children[:0], 0), pending: d.pending[:0]}}
 	end := p.value(skipSpace(text, 0), 0, 0, 0)
+	*d = p.document
 	if end >= 0 {
 		if end = skipSpace(text, end); end < len(text) {
 			p.unexpected(end, "the end of the document")
@@ -86,7 +86,7 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 // The parser's methods take the offset at which to read and return the offset
 // after what they read, or -1 once they have set err.
 type parser struct {
-	*document
+	document
 	depth int
 	err   *SyntaxError
 }
@@ -150,7 +150,9 @@ func (p *parser) value(i int, parent, keyStart, bits uint32) int {
 	var flags uint32
 	switch text[i] {
 	case '"':
-		end, flags = p.str(i)
+		if end, flags = plainRun(text, i+1)+1, isCanonical; end > len(text) || text[end-1] != '"' {
+			end, flags = p.str(i, end-1)
+		}
 		flags = flags&^notASCII | uint32(String)
 	case '{':
 		p.nodes = append(p.nodes, node{start: uint32(i), keyStart: keyStart, bits: bits | uint32(Object), parent: parent})
@@ -192,10 +194,13 @@ func (p *parser) container(start int, closer byte) int {
 		m := member{index: uint32(len(p.nodes)), keyAt: uint32(i)}
 		var keyStart, bits uint32
 		if closer == '}' {
-			if i, keyStart, bits, m.prefix = p.memberKey(i); i < 0 {
+			// Nearly every key is plain, with its colon right behind it.
+			if quote := plainRun(text, i+1); quote+9 < len(text) && text[i] == '"' && text[quote:quote+2] == `":` {
+				keyStart, bits, m.prefix = uint32(i+1), uint32(quote-i-1)<<keyLengthLow, leadingBytes(text[i+1:i+9], quote-i-1)
+				i = skipSpace(text, quote+2)
+			} else if i, keyStart, bits, m.prefix = p.memberKey(i); i < 0 {
 				return -1
-			}
-			if bits&keyDecoded != 0 {
+			} else if bits&keyDecoded != 0 {
 				canonical = 0
 			}
 			tight += int(bits>>keyLengthLow) + len(`"":`)
@@ -245,7 +250,7 @@ func (p *parser) memberKey(i int) (next int, keyStart, bits uint32, prefix uint6
 	if i >= len(text) || text[i] != '"' {
 		return p.unexpected(i, "a key in double quotes"), 0, 0, 0
 	}
-	end, flags := p.str(i)
+	end, flags := p.str(i, i+1)
 	if end < 0 {
 		return -1, 0, 0, 0
 	}
@@ -256,11 +261,7 @@ func (p *parser) memberKey(i int) (next int, keyStart, bits uint32, prefix uint6
 		p.keys = appendUnescaped(p.keys, key)
 		key = view(p.keys[keyStart:])
 	}
-	if bits == 0 && i+9 <= len(text) {
-		prefix = leadingBytes(text[i+1:i+9], len(key))
-	} else {
-		prefix = leadingBytes(key[:min(len(key), 8)]+"\x00\x00\x00\x00\x00\x00\x00\x00", len(key))
-	}
+	prefix = leadingBytes(key[:min(len(key), 8)]+"\x00\x00\x00\x00\x00\x00\x00\x00", len(key))
 	if flags&(hasEscapes|notASCII) != 0 {
 		p.wideKeys = true
 	}
@@ -305,14 +306,14 @@ func (p *parser) sort(members []member) (moved bool) {
 	return moved
 }
 
-func (p *parser) compare(a, b member) int {
+func (d *document) compare(a, b member) int {
 	switch {
 	case a.prefix < b.prefix:
 		return -1
 	case a.prefix > b.prefix:
 		return 1
 	}
-	return strings.Compare(p.key(&p.nodes[a.index]), p.key(&p.nodes[b.index]))
+	return strings.Compare(d.key(&d.nodes[a.index]), d.key(&d.nodes[b.index]))
 }
 
 // clip keeps a hostile key from filling an error message.

@@ -29,11 +29,11 @@ func plainRun(text string, i int) int {
 	return i
 }
 
-// str reads the string whose opening quote is at start.
-func (p *parser) str(start int) (end int, flags uint32) {
+// str reads the string whose opening quote is at start, and which is plain up to from.
+func (p *parser) str(start, from int) (end int, flags uint32) {
 	text := p.text
 	flags = isCanonical
-	for i := start + 1; i >= 0; {
+	for i := from; i >= 0; {
 		switch i = plainRun(text, i); {
 		case i >= len(text):
 			return p.fail(start, CodeMalformed, "the document ends inside the string that starts here"), 0

@@ -54,16 +54,18 @@ type comparison struct {
 	byPath  map[string]int // index into changes, once they are many
 	covered []string       // paths whose cause an entry elsewhere gives
 
-	steps    []shape.Step
-	parents  []*schema.Node // for each step, the schema that produces the container
-	visits   map[string]visit
-	changed  bool // some rule differs
-	tangled  bool // the walk passed choices, in which it can miss a cause
-	long     bool // and a union of many branches without a tag
-	unpaired bool // one of whose branches has no counterpart
-	cutShort bool
-	breaks   int
-	doubts   []Change // undecided places, unless the wholes prove harmless
+	steps      []shape.Step
+	parents    []*schema.Node // for each step, the schema that produces the container
+	visits     map[string]visit
+	changed    bool // some rule differs
+	tangled    bool // the walk passed choices, in which it can miss a cause
+	long       bool // and a union of many branches without a tag
+	unpaired   bool // one of whose branches has no counterpart
+	unfollowed bool // or rules, such as conditions, that it does not compare at all
+	shown      bool // some break has a counterexample
+	cutShort   bool
+	breaks     int
+	doubts     []Change // undecided places, unless the wholes prove harmless
 
 	wellBehaved *schema.Node
 	tolerance   tolerance
@@ -80,7 +82,7 @@ func (c *comparison) run() {
 	if c.walk(c.roots, false); !c.changed {
 		return
 	}
-	if c.breaks == 0 || c.tangled || c.doubts != nil {
+	if c.breaks == 0 || c.doubts != nil || c.tangled && (!c.shown || c.unfollowed) {
 		c.compareWholes()
 	}
 	if c.breaks == 0 && c.tangled && (!c.long || c.unpaired) {
@@ -122,6 +124,7 @@ func (c *comparison) show(change *Change, whole strictjson.Value, steps []shape.
 	if c.Judge(c.roots[c.to], whole).Verdict != schema.Invalid {
 		return false
 	}
+	c.shown = true
 	change.Counterexample = finding.Counterexample{Instance: whole.Canonical(), Path: shape.Pointer(steps)}
 	return true
 }

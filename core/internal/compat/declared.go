@@ -130,7 +130,9 @@ func (d *discipline) keys(g governing) *schema.Node {
 		}
 	}
 	array.Items = d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)})
-	for _, name := range shape.Names(all) {
+	names := shape.Names(all)
+	object.Properties = make([]schema.Property, 0, len(names))
+	for _, name := range names {
 		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, maybe, shape.Step{Key: name})})
 	}
 	for i := range object.Patterns {
@@ -163,13 +165,20 @@ func rests(nodes []*schema.Node) []*schema.Node {
 
 // part returns the discipline for the part of a value at a step.
 func (d *discipline) part(sure, maybe []*schema.Node, step shape.Step) *schema.Node {
-	var surely, possibly []*schema.Node
+	var buffer [4]*schema.Node
+	var possibly []*schema.Node
+	surely := buffer[:0]
 	for _, n := range sure {
 		surely = shape.Children(surely, n, step)
+	}
+	for _, n := range surely {
+		if n.IsScalar() {
+			return d.True
+		}
 	}
 	for _, n := range maybe {
 		possibly = shape.Children(possibly, n, step)
 	}
 	d.Budget.Spend(len(sure) + len(maybe))
-	return d.of(governing{sure: surely, maybe: possibly})
+	return d.of(governing{sure: append([]*schema.Node(nil), surely...), maybe: possibly})
 }

@@ -112,7 +112,7 @@ func (m *members) without(key string) solver.Answer {
 	if !shape.Has(m.required[m.to], key) || shape.Has(m.required[m.from], key) {
 		return solver.Answer{Outcome: solver.None}
 	}
-	return m.inContext(m.AllOf(m.object[m.from], m.OfType(schema.Object), m.Negation(m.WithKey(key, nil))))
+	return m.inContext(m.AllOf(m.object[m.from], m.WithoutKey(key)))
 }
 
 // presence reports a key that only one of the schemas requires. It returns whether that breaks.

@@ -30,7 +30,16 @@ var notes = [...]struct {
 
 // notices reports what changed at the current place without changing what is valid.
 func (c *comparison) notices(p pair, views [2][]*schema.Node) {
-	for _, note := range notes {
+	var has uint8
+	for _, view := range views {
+		for _, n := range view {
+			has |= notesIn(n.Source)
+		}
+	}
+	for i, note := range notes {
+		if has&(1<<i) == 0 {
+			continue
+		}
 		before, after := missingFrom(views[older], views[newer], note.keyword), missingFrom(views[newer], views[older], note.keyword)
 		var reason string
 		switch {
@@ -49,6 +58,19 @@ func (c *comparison) notices(p pair, views [2][]*schema.Node) {
 	if before, after := boilerplate(views[older]), boilerplate(views[newer]); before != after {
 		c.add(c.change(Notice, "BOILERPLATE_BOUND_CHANGED", p, "a generator's bound of ±"+schema.MaxSafeInteger+" on "+c.subject()+" came or went"))
 	}
+}
+
+// notesIn returns a bit for each of the notes that a schema has.
+func notesIn(source strictjson.Value) (has uint8) {
+	for i := range source.Len() {
+		key := source.At(i).Key()
+		for bit := range notes {
+			if key == notes[bit].keyword.String() {
+				has |= 1 << bit
+			}
+		}
+	}
+	return has
 }
 
 // missingFrom returns a value of a keyword that one view has and the other lacks.

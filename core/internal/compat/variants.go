@@ -35,9 +35,8 @@ func (c *comparison) objects(p pair, same bool) {
 			c.compareMembers(pair{old, c.variant(p[newer], after, c.AnyOf(counterparts.List...))}, same, func(key string) bool { return key != tag })
 		} else if !c.isInput() {
 			// A variant of a call that is gone shows in its tag. One of a result shows only in the fields lost.
-			c.compareMembers(pair{old, p[newer]}, true, func(key string) bool {
-				return shape.At(&c.Set, p[newer], shape.Step{Key: key}, shape.ByMap).Declared == nil
-			})
+			names := shape.Names(shape.View(old))
+			c.compareMembers(pair{old, p[newer]}, false, func(key string) bool { return key != tag && shape.Has(names, key) })
 		}
 	}
 }

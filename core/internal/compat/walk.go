@@ -39,14 +39,15 @@ func (c *comparison) walk(p pair, same bool) {
 		c.add(c.change(Breaking, c.removed, p, c.subject()+" is no longer "+(p[older].Possible&^kinds&schema.Containers).Phrase()+", so what it held is gone"))
 	}
 	for i := 0; i < len(p) && !same && kinds != 0; i++ {
-		c.tangled = c.tangled || slices.ContainsFunc(views[i], isTangled)
+		c.unfollowed = c.unfollowed || slices.ContainsFunc(views[i], hasUnfollowedRules)
+		c.tangled = c.tangled || c.unfollowed || slices.ContainsFunc(views[i], hasChoice)
 	}
 	if kinds == 0 || !describesParts(views[older]) && !describesParts(views[newer]) {
 		return
 	}
-	// Recursion and repetition both need a reference, which makes a view longer than one.
+	// Recursion and repetition both need a reference.
 	var key string
-	if len(views[older])+len(views[newer]) > 2 {
+	if slices.ContainsFunc(views[older], (*schema.Node).Shared) || slices.ContainsFunc(views[newer], (*schema.Node).Shared) {
 		key = string(appendIDs(appendIDs(nil, containersIn(views[older])), containersIn(views[newer])))
 		v := c.visits[key]
 		if v.open || v.quiet || v.times >= maxVisits {
@@ -188,17 +189,22 @@ func (c *comparison) outline(n *schema.Node) *schema.Node {
 	return c.New(rules)
 }
 
-// isTangled reports whether a schema has rules for containers that the walk does not follow.
-func isTangled(n *schema.Node) bool {
-	if n.Possible&schema.Containers == 0 {
-		return false
-	}
+// hasChoice reports whether a schema has several branches for one kind of container.
+func hasChoice(n *schema.Node) bool {
 	for _, u := range n.Unions {
 		for _, kind := range [...]schema.Types{schema.Object, schema.Array} {
 			if n.Possible&kind != 0 && u.OnlyBranch(kind) == nil {
 				return true
 			}
 		}
+	}
+	return false
+}
+
+// hasUnfollowedRules reports whether a schema has rules for containers that the walk does not compare.
+func hasUnfollowedRules(n *schema.Node) bool {
+	if n.Possible&schema.Containers == 0 {
+		return false
 	}
 	if o := n.Object; o != nil && (o.Size != schema.AnySize || o.Patterns != nil || o.Unevaluated != nil || constrainsKeys(o)) {
 		return true

@@ -110,6 +110,10 @@ func (c *comparison) moveTo(steps []shape.Step) pair {
 // inContext returns a whole value that a well-behaved sender can produce, whose
 // part at the current place meets part, and that the receiver cannot handle.
 func (c *comparison) inContext(part *schema.Node) solver.Answer {
+	if !c.tangled && (len(c.steps) > 0 || part.Possible == schema.Object) {
+		// Only required keys and those on the way are present, and the part alone decides.
+		return c.Example(solver.Is(c.roots[c.from]), solver.Is(shape.Holding(&c.Set, c.steps, part)))
+	}
 	for i := len(c.steps) - 1; i >= 0; i-- {
 		part = c.AllOf(c.parents[i], shape.Holding(&c.Set, c.steps[i:i+1], part))
 	}

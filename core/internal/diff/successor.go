@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/preflight/preflight/core/internal/snapshot"
 	"github.com/preflight/preflight/core/internal/suggest"
@@ -20,7 +19,10 @@ type successors struct {
 const maxComparisons = 50_000
 
 // A set holds the hashes of up to maxWords words.
-type set []uint32
+type set struct {
+	words []uint32
+	maybe [4]uint64 // a bit for each word, which spares most scans
+}
 
 const maxWords = 64
 
@@ -45,7 +47,7 @@ func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 		for _, i := range s.after.ByName() {
 			// A tool that was there already can take over only as one of its operations.
 			tool := &s.after.Tools[i]
-			if alone := len(s.before.Named(tool.Name)) == 0; alone || len(operationsOf(tool.Members()[snapshot.InputSchema])) > 0 {
+			if alone := len(s.before.Named(tool.Name)) == 0; alone || operationsOf(tool.Members()[snapshot.InputSchema]).words != nil {
 				s.candidates = append(s.candidates, traitsOf(tool, alone))
 			}
 		}
@@ -66,18 +68,18 @@ func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 
 // likeness scores a candidate. About 100 is a plain rename.
 func likeness(old, next *traits) int {
-	score := share(40, shared(old.nouns, next.nouns, next.operations), len(old.nouns)) +
-		share(30, shared(old.nouns, next.nouns, nil), len(next.nouns)) +
-		share(30, shared(old.fields, next.fields, nil), len(old.fields)) +
-		share(100, shared(old.prose, next.prose, nil), len(old.prose)+len(next.prose))
+	score := share(40, shared(&old.nouns, &next.nouns, &next.operations), len(old.nouns.words)) +
+		share(30, shared(&old.nouns, &next.nouns, nil), len(next.nouns.words)) +
+		share(30, shared(&old.fields, &next.fields, nil), len(old.fields.words)) +
+		share(100, shared(&old.prose, &next.prose, nil), len(old.prose.words)+len(next.prose.words))
 	switch {
-	case slices.Contains(next.operations, old.name):
+	case next.operations.has(old.name):
 		score += 60
 	case !next.alone:
 		score -= 40
 	}
 	switch {
-	case shared(old.verbs, next.verbs, next.operations) > 0:
+	case shared(&old.verbs, &next.verbs, &next.operations) > 0:
 		score += 20
 	case old.effect == suggest.NoVerb || next.effect == suggest.NoVerb:
 	case old.effect == next.effect:
@@ -122,7 +124,7 @@ func operationsOf(schema strictjson.Value) (operations set) {
 	fields, required := schema.Get("properties"), schema.Get("required")
 	for i := range min(required.Len(), maxWords) {
 		choices := fields.Get(required.At(i).Str()).Get("enum")
-		for j := 0; j < choices.Len() && len(operations) < maxWords; j++ {
+		for j := 0; j < choices.Len() && len(operations.words) < maxWords; j++ {
 			operations.add(choices.At(j).Str())
 			suggest.EachWord(choices.At(j).Str(), operations.add)
 		}
@@ -133,7 +135,10 @@ func operationsOf(schema strictjson.Value) (operations set) {
 // hashOf ignores case, separators and a plural s.
 func hashOf(word string) uint32 {
 	hash := uint32(2166136261)
-	for _, c := range []byte(strings.TrimRight(word, "sS")) {
+	for word != "" && word[len(word)-1]|0x20 == 's' {
+		word = word[:len(word)-1]
+	}
+	for _, c := range []byte(word) {
 		if c != '_' && c != '-' {
 			hash = (hash ^ uint32(c|0x20)) * 16777619
 		}
@@ -141,19 +146,27 @@ func hashOf(word string) uint32 {
 	return hash
 }
 
+func (s *set) has(hash uint32) bool {
+	return s != nil && s.maybe[hash>>30]&(1<<(hash>>24&63)) != 0 && slices.Contains(s.words, hash)
+}
+
 func (s *set) add(word string) {
-	if hash := hashOf(word); len(*s) < maxWords && !slices.Contains(*s, hash) {
-		if *s == nil {
-			*s = make(set, 0, 16)
+	if hash := hashOf(word); len(s.words) < maxWords && !s.has(hash) {
+		if s.words == nil {
+			s.words = make([]uint32, 0, 16)
 		}
-		*s = append(*s, hash)
+		s.words = append(s.words, hash)
+		s.maybe[hash>>30] |= 1 << (hash >> 24 & 63)
 	}
 }
 
 // shared counts the words of a that are in b or c.
-func shared(a, b, c set) (n int) {
-	for _, hash := range a {
-		if slices.Contains(b, hash) || slices.Contains(c, hash) {
+func shared(a, b, c *set) (n int) {
+	if c == nil && a.maybe[0]&b.maybe[0]|a.maybe[1]&b.maybe[1]|a.maybe[2]&b.maybe[2]|a.maybe[3]&b.maybe[3] == 0 {
+		return 0
+	}
+	for _, hash := range a.words {
+		if b.has(hash) || c.has(hash) {
 			n++
 		}
 	}

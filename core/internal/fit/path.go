@@ -208,8 +208,7 @@ func (p *path) interruption(level int) *finding.Finding {
 	if step.Each {
 		return nil
 	}
-	lacking := p.AllOf(p.OfType(schema.Object), p.Negation(p.WithKey(step.Key, nil)))
-	value := p.described(level, lacking, shape.DescribesKeys)
+	value := p.described(level, p.WithoutKey(step.Key), shape.DescribesKeys)
 	if !value.Exists() {
 		return nil
 	}

@@ -100,6 +100,11 @@ func (s *Set) WithKey(key string, value *Node) *Node {
 	}})
 }
 
+// WithoutKey returns the node for objects that lack key.
+func (s *Set) WithoutKey(key string) *Node {
+	return s.New(Rules{Excluded: Anything &^ Object, Object: &ObjectRules{Size: AnySize, Implied: true, Properties: []Property{{Name: key, Schema: s.False}}}})
+}
+
 // WithElement returns the node for arrays whose element i exists and is accepted by value.
 func (s *Set) WithElement(i int, value *Node) *Node {
 	prefix := make([]*Node, i+1)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/preflight/preflight/core/internal/decimal"
 	"github.com/preflight/preflight/core/internal/format"
+	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/pattern"
 	"github.com/preflight/preflight/core/strictjson"
 )
@@ -231,6 +232,18 @@ func (r *Rules) Unevaluated(kind Types) *Node {
 
 // Target loads n and returns the node that it stands for, past any bare references.
 func (n *Node) Target() *Node { return n.Load().target }
+
+// IsScalar reports whether n plainly accepts no container, without loading it.
+func (n *Node) IsScalar() bool {
+	if n.state == loaded {
+		return n.Possible&Containers == 0
+	}
+	named := TypeNamed(n.Source.Get("type").Str())
+	return named != 0 && named&Containers == 0 && n.scope != nil && n.Source.At(0).Key() >= "%" && n.scope.dialect != keyword.UnknownDialect
+}
+
+// Shared reports whether a reference leads to n.
+func (n *Node) Shared() bool { return n.shared }
 
 // Spend charges work on n to the budget of its Set.
 func (n *Node) Spend(steps int) { n.set.Budget.Spend(steps) }

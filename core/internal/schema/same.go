@@ -2,7 +2,6 @@ package schema
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/strictjson"
@@ -31,16 +30,6 @@ func (s *Set) Same(a, b *Node) bool {
 	return same
 }
 
-// Identical reports whether a and b are the same text, annotations included,
-// with nothing in it that refers elsewhere.
-func Identical(a, b *Node) bool {
-	if a.scope == nil || b.scope == nil || a.scope.dialect != b.scope.dialect || a.scope.dialect == keyword.UnknownDialect ||
-		!strictjson.Equal(a.Source, b.Source) {
-		return false
-	}
-	return !mayRefer(a.Source)
-}
-
 // SameDoubt reports whether two unreadable keywords may be taken to mean the same.
 func (s *Set) SameDoubt(a, b *Doubt) bool {
 	if !s.TrustEqualDoubts || a.Code != b.Code || a.Code == CodeBudget || a.Code == CodeRefLoop || !a.Place.Exists() {
@@ -54,15 +43,6 @@ func (s *Set) SameDoubt(a, b *Doubt) bool {
 		}
 	}
 	return a.Place.Key() == b.Place.Key() && strictjson.Equal(x, y) && !mayRefer(x)
-}
-
-func mayRefer(source strictjson.Value) bool {
-	text := source.Raw()
-	if strings.Contains(text, `\u`) {
-		text = source.Canonical()
-	}
-	// $ref, $dynamicRef and $recursiveRef all end so.
-	return strings.IndexByte(text, '$') >= 0 && strings.Contains(text, `ef"`)
 }
 
 func (s *Set) same(a, b *Node) bool {

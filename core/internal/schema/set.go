@@ -22,6 +22,7 @@ type Set struct {
 	ofType    [Anything + 1]*Node
 	patterns  map[string]*pattern.Pattern
 	sameness  sameness
+	twins     map[[2]strictjson.Value]bool // pairs of definitions, and whether they are identical
 	validator validator
 }
 
@@ -43,7 +44,16 @@ func (s *Set) Clear() {
 	for i, chunk := range kept {
 		clear(chunk[:max(0, min(chunkSize, int(s.count)-i*chunkSize))])
 	}
-	*s = Set{chunks: kept}
+	*s = Set{chunks: kept, twins: emptied(s.twins), sameness: sameness{known: emptied(s.sameness.known)}}
+}
+
+// emptied returns a map to use again, unless it has grown large.
+func emptied[K comparable](m map[K]bool) map[K]bool {
+	if len(m) > chunkSize {
+		return nil
+	}
+	clear(m)
+	return m
 }
 
 // nodeCost is the budget's price for a node, which also bounds memory.

@@ -51,7 +51,10 @@ func (s *search) nameLiterals() []Literal {
 
 // member returns a value that may stand under a key and meets the extra literals.
 func (s *search) member(key string, extra []Literal) result {
-	r := s.solve(append(s.memberLiterals(make([]Literal, 0, 4), key), extra...))
+	outer := len(s.literals)
+	s.literals = append(s.memberLiterals(s.literals, key), extra...)
+	r := s.solve(s.literals[outer:])
+	s.literals = s.literals[:outer]
 	if r.outcome != None {
 		if names := s.nameLiterals(); names != nil {
 			r.and(s.check(schema.Text(key), names...))

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/preflight/preflight/core/internal/budget"
+	"github.com/preflight/preflight/core/internal/schema"
 )
 
 var solvers = sync.Pool{New: func() any { return &Solver{} }}
@@ -22,11 +23,13 @@ func New(b *budget.Budget) *Solver {
 func (s *Solver) Release() {
 	const keptEntries = 256
 	if len(s.memo) > keptEntries || cap(s.trail) > keptEntries {
-		s.memo, s.trail, s.marks = nil, nil, nil
+		s.memo, s.trail, s.marks, s.literals = nil, nil, nil, nil
 	}
 	clear(s.memo)
+	clear(s.literals[:cap(s.literals)])
 	clear(s.trail[:cap(s.trail)])
 	s.Clear()
-	*s = Solver{Set: s.Set, memo: s.memo, trail: s.trail[:0], marks: s.marks[:0]}
+	s.trail, s.marks, s.literals, s.unproven = s.trail[:0], s.marks[:0], s.literals[:0], nil
+	s.Assumed, s.disputes, s.open, s.restsOn, s.depth, s.roundabout = Assumptions{}, schema.Disputes{}, 0, restsOnNothing, 0, false
 	solvers.Put(s)
 }

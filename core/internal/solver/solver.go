@@ -55,7 +55,8 @@ type Solver struct {
 	mode     mode
 	disputes schema.Disputes
 	trail    []fact
-	marks    []int32 // by node ID: one more than the index of the fact that decides the node
+	literals []Literal // the queries about members that are in progress
+	marks    []int32   // by node ID: one more than the index of the fact that decides the node
 	memo     map[memoKey]*entry
 	open     int      // queries in progress
 	restsOn  int      // the outermost query in progress that the current work assumed empty
