@@ -58,6 +58,8 @@ fuzz: ## Run each fuzzer for FUZZTIME
 bench: build wasm $(PEERS)/oasdiff $(PEERS)/node_modules ## Print the tables of speed, through every interface and beside the peers
 	go test ./testvectors/bench -run '^$$' -bench '^BenchmarkTable' -benchtime 1x -timeout 30m
 	go test ./testvectors/proof -run '^$$' -bench . -benchtime 100ms
+	go test ./wasm/npm -run '^$$' -bench Node
+	go test ./edge -run '^$$' -bench WorkerCPU -benchtime 5x
 
 dist: wasm ## Pack archives for each platform, the module and the npm tarball into dist/release
 	.ci/dist $(DIST) $(VERSION) $(PLATFORMS)

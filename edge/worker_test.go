@@ -135,6 +135,13 @@ func (d deployment) testRefusals(t *testing.T) {
 		const stranger = "Authorization: Bearer unknown"
 		expectAlike(t, path+" with a bad token", post(t, d.edge.URL+path, checkBody, stranger), post(t, d.host.URL+path, checkBody, stranger))
 	}
+	chunked := request(t, http.MethodPost, d.edge.URL+grantPath, "{}")
+	chunked.ContentLength = -1
+	send(t, chunked).is(t, 411)
+	post(t, d.edge.URL+grantPath, strings.Repeat(" ", 4<<20+1)).is(t, 413)
+	for range 40 { // the origin refuses these before it reads them
+		post(t, d.edge.URL+"/v0/capabilities", largeCheck).is(t, 401, "error.code", "UNAUTHENTICATED")
+	}
 	expectAlike(t, "/admin is like no route", get(t, d.edge.URL+"/admin"), get(t, d.host.URL+"/nothing"))
 }
 
@@ -234,6 +241,7 @@ func TestForwarding(t *testing.T) {
 func TestAsShipped(t *testing.T) {
 	edge := startEdge(t)
 	post(t, edge.URL+checkPath, checkBody).is(t, 200, "check.verdict", "PASS")
+	post(t, edge.URL+checkPath, checkBody, "Authorization: Bearer any").is(t, 200)
 	post(t, edge.URL+grantPath, "{}").is(t, 501, "error.code", "ORIGIN_NOT_CONFIGURED")
 	limit, _ := strconv.Atoi(shipped(t, "MAX_EDGE_BYTES"))
 	post(t, edge.URL+checkPath, largeCheck[:limit]).is(t, 200)

@@ -1,4 +1,4 @@
-import { Refusal } from "./refusal.js";
+import { declaredLength, Refusal } from "./refusal.js";
 import type { Origin } from "./settings.js";
 
 // The origin believes an address header once the secret comes with it, so none may be the visitor's own.
@@ -16,13 +16,11 @@ export async function forward(request: Request, origin: Origin): Promise<Respons
   const visitor = request.headers.get("CF-Connecting-IP");
   if (visitor) headers.set("Preflight-Client-IP", visitor);
 
-  // The body is handed on as the same stream, whose known length keeps Content-Length.
-  const response = await fetch(target, {
-    method: request.method,
-    headers,
-    body: request.body,
-    redirect: "manual",
-  }).catch(() => undefined);
+  // The origin may refuse before it has read the body. Were that still streaming from
+  // the visitor, the refusal could be lost with the connection.
+  const body =
+    request.body && declaredLength(request.headers) !== undefined ? await request.arrayBuffer() : request.body;
+  const response = await fetch(target, { method: request.method, headers, body, redirect: "manual" }).catch(() => null);
   if (response && !isGatewayPage(response)) return response;
   await response?.body?.cancel();
   throw new Refusal(502, "ORIGIN_UNREACHABLE", "the host server behind this Worker cannot be reached; try again later");

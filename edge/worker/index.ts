@@ -13,7 +13,9 @@ const STATELESS = new Map<string, Op>([
   ["/v0/snapshot-diff", "diff"],
 ]);
 
-// These routes keep nothing and read no cookie, so any page may call them.
+const ADMIN = /^\/+admin(\/|$)/i;
+
+// The stateless routes keep nothing and read no cookie, so any page may call them.
 const CORS = { "Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "Retry-After, WWW-Authenticate" };
 const CORS_PREFLIGHT = {
   "Access-Control-Allow-Methods": "POST",
@@ -25,7 +27,8 @@ export default {
   async fetch(request: Request, env: Env): Promise<Response> {
     const path = plainPath(request.url);
     const op = STATELESS.get(path);
-    if (!op) return passOn(request, env, path).catch(explain);
+    if (ADMIN.test(path)) return explain(notFound());
+    if (!op) return passOn(request, env).catch(explain);
 
     const answer = await evaluate(request, env, op).catch(explain);
     const response = new Response(answer.body, answer); // the origin's headers are immutable
@@ -39,8 +42,7 @@ function plainPath(url: string): string {
   return new URL(url).pathname.replace(/%[0-7][\da-f]/gi, decodeURIComponent);
 }
 
-async function passOn(request: Request, env: Env, path: string): Promise<Response> {
-  if (/^\/+admin(\/|$)/i.test(path)) throw notFound();
+async function passOn(request: Request, env: Env): Promise<Response> {
   const host = origin(env);
   if (host) return forward(request, host);
   throw new Refusal(
@@ -57,8 +59,9 @@ async function evaluate(request: Request, env: Env, op: Op): Promise<Response> {
   if (method !== "POST") throw onlyPost();
 
   // Only the origin can tell a good token from a bad one. Lint takes none.
-  const host = origin(env);
-  if (host && op !== "lint" && headers.get("Authorization")) return forward(request, host);
+  if (op !== "lint" && headers.get("Authorization") && (env.ORIGIN_URL || !anonymousChecks(env))) {
+    return passOn(request, env);
+  }
 
   const { success } = await env.RATE_LIMITER.limit({ key: rateKey(headers.get("CF-Connecting-IP") ?? "") });
   if (!success) throw rateLimited();
@@ -68,7 +71,7 @@ async function evaluate(request: Request, env: Env, op: Op): Promise<Response> {
   if (checkBodyHeaders(headers) <= limit) {
     return json(200, preflight.call(op, new Uint8Array(await request.arrayBuffer())));
   }
-  if (host) return forward(request, host);
+  if (env.ORIGIN_URL) return passOn(request, env);
   throw new Refusal(
     413,
     "PAYLOAD_TOO_LARGE",

@@ -34,14 +34,18 @@ export const needsToken = () =>
     "WWW-Authenticate": 'Bearer realm="preflight"',
   });
 
+/** Returns the length that the headers give the body, if any, unless it is over the limit. */
+export function declaredLength(headers: Headers): number | undefined {
+  if (!headers.has("Content-Length") || headers.has("Transfer-Encoding")) return undefined;
+  const length = Number(headers.get("Content-Length"));
+  if (length <= MAX_BODY_BYTES) return length;
+  throw new Refusal(413, "PAYLOAD_TOO_LARGE", "the body is larger than the limit of 4 MiB");
+}
+
 /** Returns the length of the body, once its headers are in order. */
 export function checkBodyHeaders(headers: Headers): number {
-  const length = Number(headers.get("Content-Length") ?? Number.NaN);
-  if (Number.isNaN(length) || headers.has("Transfer-Encoding")) {
-    throw new Refusal(411, "LENGTH_REQUIRED", "the request needs a Content-Length");
-  }
-  if (length > MAX_BODY_BYTES)
-    throw new Refusal(413, "PAYLOAD_TOO_LARGE", "the body is larger than the limit of 4 MiB");
+  const length = declaredLength(headers);
+  if (length === undefined) throw new Refusal(411, "LENGTH_REQUIRED", "the request needs a Content-Length");
   if (!/^application\/json\s*(;|$)/i.test(headers.get("Content-Type") ?? "")) {
     throw new Refusal(415, "UNSUPPORTED_MEDIA_TYPE", "the Content-Type must be application/json");
   }
