@@ -135,3 +135,73 @@ func likeRealTools(schema any) bool {
 			slices.ContainsFunc(oracle.AsArray(node["required"]), func(key any) bool { return !oracle.Has(properties, key.(string)) })
 	})
 }
+
+// With any keyword in play it is debatable which keys are declared, so a PASS is
+// held only against values whose keys plainly are, on both sides.
+func TestRandomRevisionsWithAnyKeyword(t *testing.T) {
+	y := newTally(t)
+	forEachSeed(func(seed int) {
+		r, s := oracle.Seeded(seed), sides[seed%2]
+		first := oracle.RandomSchema(r)
+		pair := []any{first, oracle.Mutate(r, first)}
+		i := r.IntN(2)
+		y.addShrinking(seed, object{"before": pair[i], "after": pair[1-i]}, func(q object) outcome {
+			return judgeFieldDiff(s, asField(q["before"]), asField(q["after"]))
+		}, wellFormed("before", "after"))
+	})
+	y.finish("revisions", 95)
+}
+
+// asField returns the schema of an object whose field "v" has the given schema.
+func asField(schema any) any {
+	field := oracle.AsObject(oracle.Edit(oracle.As(schema, oracle.AdmitNull|oracle.EnforceFormat), func(node object) {
+		if node["$ref"] == "#" {
+			node["$ref"] = "#/properties/v"
+		}
+	}))
+	root := object{"type": "object", "required": []any{"v"}, "properties": object{"v": field}}
+	if definitions, ok := field["$defs"]; ok {
+		root["$defs"] = definitions
+		delete(field, "$defs")
+	}
+	return root
+}
+
+func judgeFieldDiff(s side, before, after any) outcome {
+	changes := s.diff(before, after).Changes
+	o := summary(changes)
+	for _, c := range changes {
+		if c.Counterexample != nil {
+			o = confirmBreak(o, c, before, after)
+		}
+	}
+	sender, receiver := before, after
+	if s == output {
+		sender, receiver = after, before
+	}
+	// A reader does not mind that a result fits two branches.
+	if o.result != pass || s == output && slices.ContainsFunc(oracle.Nodes(before), func(node object) bool { return oracle.Has(node, "oneOf") }) {
+		return o
+	}
+	sends, takes := oracle.MustCompile(sender), oracle.MustCompile(receiver)
+	for value := range oracle.Pool(oracle.Seeded(0), *poolSize/2, sender, receiver) {
+		if plainlyDeclared(value, sender) && (s == input || plainlyDeclared(value, receiver)) && sends.Escapes(takes, value) {
+			return o.refutedBy(value)
+		}
+	}
+	return o
+}
+
+// plainlyDeclared reports whether properties and items alone lead to every key in a value.
+func plainlyDeclared(value, schema any) bool {
+	node := oracle.AsObject(schema)
+	if oracle.Has(node, "prefixItems") {
+		node = object{"properties": node["properties"]}
+	}
+	for key, member := range oracle.AsObject(value) {
+		if declared, ok := oracle.AsObject(node["properties"])[key]; !ok || !plainlyDeclared(member, declared) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(oracle.AsArray(value), func(item any) bool { return !plainlyDeclared(item, node["items"]) })
+}
