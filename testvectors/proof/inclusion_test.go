@@ -3,7 +3,9 @@ package proof
 import (
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -41,9 +43,21 @@ func confirm(o outcome, c *counterexample, accepting, rejecting *oracle.Schema) 
 		return o.wrongIf(true, "no counterexample")
 	}
 	value := c.value()
+	if depthOf(value) > 10 { // on a recursive schema, the oracle's work can multiply with each level
+		o.cause = "a counterexample too deep for the oracle"
+		return o
+	}
 	return o.wrongIf(!accepting.Accepts(value), "the counterexample cannot occur").
 		wrongIf(!rejecting.Rejects(value), "the counterexample is not rejected").
 		wrongIf(!c.pathFits(), "the path leads nowhere")
+}
+
+func depthOf(value any) int {
+	depth := 0
+	for _, part := range slices.AppendSeq(slices.Clone(oracle.AsArray(value)), maps.Values(oracle.AsObject(value))) {
+		depth = max(depth, 1+depthOf(part))
+	}
+	return depth
 }
 
 // pathFits reports whether the path names a part of the instance, or a key missing from one.

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/preflight/preflight/testvectors/oracle"
 )
@@ -104,8 +105,10 @@ func (y *tally) addAt(place string, o outcome) {
 func (y *tally) addShrinking(seed int, question object, judge func(object) outcome, fair func(object) bool) {
 	o := judge(question)
 	y.add(o, func() string {
+		// Judging a candidate can take a whole work budget, so shrinking has one too.
+		deadline := time.Now().Add(10 * time.Second)
 		small := oracle.AsObject(oracle.Shrink(question, func(candidate any) bool {
-			if !fair(oracle.AsObject(candidate)) {
+			if time.Now().After(deadline) || !fair(oracle.AsObject(candidate)) {
 				return false
 			}
 			again := judge(oracle.AsObject(candidate))
