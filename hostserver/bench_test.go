@@ -110,21 +110,25 @@ func BenchmarkMemory(b *testing.B) {
 	}
 }
 
-// fill copies one real report a million times, each with an idempotency key.
+// fill copies one small real report a million times, each with an idempotency key.
 // The ids are older than new ones and the keys are scattered, as real ones are.
 func (r *rig) fill() {
-	r.user.post(checks, r.stored).is(201)
+	r.user.post(checks, with(r.stored, "requirements", object{"required_tools": []object{{"name": "push_files"}}})).is(201)
 	key := "randomblob(32)"
 	if r.databaseURL != "" {
 		key = "sha256(CAST(CAST(n AS TEXT) AS BYTEA))"
 	}
-	const numbers = `WITH RECURSIVE numbers(n) AS (SELECT 100000000000 UNION ALL SELECT n + 1 FROM numbers WHERE n < 100000999999) `
-	const id = `'00000000-0000-7000-8000-' || n`
 	db := openDatabase(r.t, r.dataDir, r.databaseURL)
 	defer db.Close()
-	_, err := db.Exec(numbers + `INSERT INTO checks SELECT ` + id + `, agent_id, expires_at, size, report, receipt FROM (SELECT * FROM checks LIMIT 1) AS one CROSS JOIN numbers;` +
-		numbers + `INSERT INTO replays SELECT ` + key + `, agent_id, body_digest, ` + id + `, expires_at FROM (SELECT * FROM replays WHERE agent_id <> 'operator' LIMIT 1) AS one CROSS JOIN numbers`)
-	must(r.t, err)
+	const first, step, id = 100_000_000_000, 50_000, `'00000000-0000-7000-8000-' || n`
+	for from := first; from < first+1_000_000; from += step {
+		numbers := fmt.Sprintf(`WITH RECURSIVE numbers(n) AS (SELECT %d UNION ALL SELECT n + 1 FROM numbers WHERE n < %d) `, from, from+step-1)
+		_, err := db.Exec(numbers + `INSERT INTO checks SELECT ` + id + `, agent_id, expires_at, size, report, receipt
+			FROM (SELECT * FROM checks LIMIT 1) AS one CROSS JOIN numbers;` +
+			numbers + `INSERT INTO replays SELECT ` + key + `, agent_id, body_digest, ` + id + `, expires_at
+			FROM (SELECT * FROM replays WHERE agent_id <> 'operator' LIMIT 1) AS one CROSS JOIN numbers`)
+		must(r.t, err)
+	}
 	if n := countIn(r.t, r.dataDir, r.databaseURL, "SELECT COUNT(*) FROM checks"); n != 1_000_001 {
 		r.t.Fatalf("%d rows", n)
 	}

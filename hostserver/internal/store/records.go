@@ -41,7 +41,9 @@ type Lookup struct {
 	Now, MaxSize int64
 }
 
-const lookedUp = ` WHERE id = $1 AND agent_id = $2 AND expires_at > $3`
+// Appending nothing to agent_id leaves the planner only the primary key. Without
+// statistics it might walk all of the agent's records instead.
+const lookedUp = ` WHERE id = $1 AND agent_id || '' = $2 AND expires_at > $3`
 
 func (l Lookup) arguments() []any { return []any{l.ID, l.AgentID, l.Now, l.MaxSize} }
 

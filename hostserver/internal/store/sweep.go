@@ -57,8 +57,8 @@ func (s *Store) deleteAll(ctx context.Context, owner, query string, arguments ..
 }
 
 // The outer condition is repeated because a grant's key may be taken over, on
-// another lane, between the inner query and the deletion. Appending nothing to
-// the column keeps the planner from walking all of the agent's replays for it.
+// another lane, between the inner query and the deletion. It is spelled as in
+// lookedUp, for the same reason.
 const deleteReplays = `DELETE FROM replays WHERE expires_at <= $2 AND agent_id || '' = $1 AND id IN
 	(SELECT id FROM replays WHERE agent_id = $1 AND expires_at <= $2 ORDER BY expires_at LIMIT $3)`
 
