@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/preflight/preflight/hostserver"
 	"github.com/preflight/preflight/testvectors/testenv"
@@ -31,6 +33,50 @@ func TestOpenAPIIsValidAndListsEveryRoute(t *testing.T) {
 	}
 	metrics.mentions(`preflight_http_requests_total{code="UNAUTHENTICATED",route="/v0/checks",status="401"} 1`, "go_goroutines")
 	s.get("/metrics").is(404)
+}
+
+// A tally counts failures in place of reporting them.
+type tally struct {
+	testing.TB
+	failures int
+}
+
+func (t *tally) Errorf(string, ...any) { t.failures++ }
+
+func TestTheOpenAPIValidatorNoticesAWrongResponse(t *testing.T) {
+	agent := start(t).agent()
+	good := agent.post(inline, pair).is(200)
+	for _, bad := range []reply{
+		{status: 200, body: strings.Replace(good.body, `"result":"PASS"`, `"result":"FINE"`, 1)},
+		{status: 200, body: strings.Replace(good.body, `"live_endpoint_observed":false`, `"live_endpoint_observed":true`, 1)},
+		{status: 200, body: strings.Replace(good.body, `"run_id"`, `"id"`, 1)},
+		{status: 201, body: good.body},
+	} {
+		counted, judge := &tally{TB: t}, agent
+		judge.t, bad.header = counted, good.header
+		if judge.validate(agent.request("POST", inline, encode(pair)), bad); counted.failures != 1 {
+			t.Errorf("accepted %d %s", bad.status, bad.body)
+		}
+	}
+}
+
+func TestAPanicIsOneRequestsFailure(t *testing.T) {
+	var reads atomic.Int64
+	log := &lockedBuffer{}
+	// The first reading of the clock is the sweep's, and the second is a request's.
+	server, err := hostserver.Start(t.Context(), hostserver.Config{Listen: "127.0.0.1:0", DataDir: t.TempDir(), Environment: environment(), Log: log, Now: func() time.Time {
+		if reads.Add(1) == 2 {
+			panic("a private detail")
+		}
+		return morning
+	}})
+	must(t, err)
+	t.Cleanup(func() { must(t, server.Wait(t.Context())) })
+	eventually(t, "the sweep has started", func() bool { return reads.Load() == 1 })
+	c := caller{t: t, url: server.URL()}.from(visitor)
+	c.post(grants, object{}).refused(500, "INTERNAL_ERROR").omits("private")
+	c.post(grants, object{}).is(201)
+	reply{t: t, body: log.String()}.mentions("a private detail").omits("127.0.0.1", visitor)
 }
 
 func (s *site) metrics() reply {

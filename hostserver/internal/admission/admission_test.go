@@ -70,7 +70,7 @@ func TestOnlyDenseTextsQueueToBeParsed(t *testing.T) {
 			return ticket.StartEvaluating(text)
 		}
 		prose, dense := bytes.Repeat([]byte(`"a description of some length",`), 100_000), bytes.Repeat([]byte("0,"), 2<<20)
-		if start(prose) != nil || start(prose) != nil || start(dense) == nil || start(dense[:Small]) != nil {
+		if start(prose) != nil || start(prose[1:]) != nil || start(dense) == nil || start(dense[:Small]) != nil {
 			t.Error("only the large dense text should have been refused")
 		}
 	})
