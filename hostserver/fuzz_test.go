@@ -6,7 +6,8 @@ import (
 )
 
 // FuzzBodies covers the shapes that the server reads itself: JSON-RPC, grants,
-// agents and usage events.
+// agents and usage events. Run it with -fuzzminimizetime 10x, since the coverage of
+// a live server varies and the fuzzer would spend all its time minimizing.
 func FuzzBodies(f *testing.F) {
 	s := start(f, "ANONYMOUS_PER_MINUTE=0")
 	agent := s.agent()
