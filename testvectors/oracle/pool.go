@@ -38,23 +38,40 @@ type sampler struct {
 // tries to satisfy those that are wanted, and takes only ideas from the rest.
 type guide struct {
 	node   Object
-	root   any
+	root   *document
 	wanted bool
 }
 
 type guides []guide
+
+// A document is a whole schema, which remembers where its references lead.
+type document struct {
+	schema  any
+	targets Object
+}
+
+func (d *document) resolve(ref string) any {
+	if !Has(d.targets, ref) {
+		d.targets[ref] = Resolve(d.schema, ref)
+	}
+	return d.targets[ref]
+}
 
 func (s sampler) values(n int, schema any, others []any) iter.Seq[any] {
 	s.lastDepth = math.MaxInt
 	if n > 0 && (recursive(schema) || slices.ContainsFunc(others, recursive)) {
 		s.lastDepth = recursiveDepth
 	}
+	var roots []*document
+	for _, schema := range append([]any{schema}, others...) {
+		roots = append(roots, &document{schema, Object{}})
+	}
 	return func(yield func(any) bool) {
 		seen, repeats := map[uint64]bool{}, 0
 		for i := 0; i < n && repeats < maxRepeats; i++ {
-			here := s.add(make(guides, 0, 8), guide{root: schema, wanted: true}, schema)
-			for _, other := range others {
-				here = s.add(here, guide{root: other}, other)
+			here := make(guides, 0, 8)
+			for i, root := range roots {
+				here = s.add(here, guide{root: root, wanted: i == 0}, root.schema)
 			}
 			value := s.value(here, 0)
 			if sum := hash(value); seen[sum] {
@@ -96,7 +113,7 @@ func (s sampler) add(here guides, parent guide, schema any) guides {
 	idea := guide{root: g.root}
 	here = append(here, g)
 	if ref, ok := reference(node); ok {
-		here = s.add(here, g, Resolve(g.root, ref))
+		here = s.add(here, g, g.root.resolve(ref))
 	}
 	for _, part := range AsArray(node["allOf"]) {
 		here = s.add(here, g, part)

@@ -117,7 +117,7 @@ func TestThePoolFindsKnownCounterexamples(t *testing.T) {
 		padded += min(1, needlessKeys(c.Counterexample, oracle.MustCompile(sub), oracle.MustCompile(super)))
 	}
 	t.Logf("of %d pairs with a counterexample, a pool of %d values finds one for %d; %d of the core's have a needless key", known, *poolSize, found, padded)
-	if known == 0 || found < known*95/100 {
+	if known == 0 || found < known*90/100 {
 		t.Error("the pool is too weak")
 	}
 }

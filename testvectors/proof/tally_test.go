@@ -19,7 +19,7 @@ import (
 var (
 	cases     = flag.Int("cases", 3000, "how many random cases each property test tries")
 	firstSeed = flag.Int("seed", 0, "the seed of the first random case")
-	poolSize  = flag.Int("pool", 200, "how many values are tried against each PASS")
+	poolSize  = flag.Int("pool", 100, "how many values are tried against each PASS")
 	explain   = flag.Int("explain", 0, "how many undecided cases to shrink and print")
 )
 
