@@ -134,7 +134,7 @@ func skipSpace(text string, i int) int {
 func (p *parser) grow(at int) {
 	rest := p.text[at:]
 	most := 1 + strings.Count(rest, ",") + strings.Count(rest, "{") + strings.Count(rest, "[")
-	room := min(most, max(4*len(p.nodes), len(rest)/12, 16))
+	room := min(most, max(8*len(p.nodes), len(rest)/12, 16))
 	p.nodes = append(make([]node, 0, len(p.nodes)+room), p.nodes...)
 }
 
@@ -211,6 +211,9 @@ func (p *parser) container(start int, closer byte) int {
 		}
 		canonical &= p.nodes[m.index].bits
 		tight += end - i + 1
+		if len(p.pending) == cap(p.pending) {
+			p.pending = append(make([]member, 0, min(8*len(p.pending)+16, cap(p.nodes))), p.pending...)
+		}
 		p.pending = append(p.pending, m)
 		switch i = skipSpace(text, end); {
 		case i < len(text) && text[i] == ',':
@@ -235,6 +238,9 @@ func (p *parser) container(start int, closer byte) int {
 	}
 	n := &p.nodes[self]
 	n.end, n.bits, n.children = uint32(i+1), n.bits|canonical, uint32(len(p.children))
+	if len(p.children)+len(members) >= cap(p.children) {
+		p.children = append(make([]uint32, 0, max(2*len(p.children)+len(members)+1, cap(p.nodes))), p.children...)
+	}
 	p.children = append(p.children, uint32(len(members)))
 	for _, m := range members {
 		p.children = append(p.children, m.index)

@@ -45,12 +45,17 @@ func (b *Budget) Exhausted() bool { return b.left < 0 }
 // Reserve holds back half of what is left until Restore gets the result, so
 // that one hard question cannot starve those that come after it.
 func (b *Budget) Reserve() (held int64) {
-	held = max(b.left, 0) / 2
+	return b.Cap((max(b.left, 0) + 1) / 2)
+}
+
+// Cap holds back all but the given number of steps until Restore gets the result.
+func (b *Budget) Cap(steps int64) (held int64) {
+	held = max(b.left-steps, 0)
 	b.left -= held
 	return held
 }
 
-// Restore returns the steps that Reserve held back.
+// Restore returns the steps that Reserve or Cap held back.
 func (b *Budget) Restore(held int64) {
 	if held > 0 {
 		b.left = max(b.left, 0) + held

@@ -60,7 +60,8 @@ type comparison struct {
 	changed    bool // some rule differs
 	tangled    bool // the walk passed choices, in which it can miss a cause
 	long       bool // and a union of many branches without a tag
-	unpaired   bool // one of whose branches has no counterpart
+	partial    bool // the schemas for the current place come from only some of the branches
+	explained  bool // some entry tells of a change to the rules
 	unfollowed bool // or rules, such as conditions, that it does not compare at all
 	shown      bool // some break has a counterexample
 	cutShort   bool
@@ -85,7 +86,7 @@ func (c *comparison) run() {
 	if c.breaks == 0 || c.doubts != nil || c.tangled && (!c.shown || c.unfollowed) {
 		c.compareWholes()
 	}
-	if c.breaks == 0 && c.tangled && (!c.long || c.unpaired) {
+	if c.breaks == 0 && c.tangled {
 		c.compareDeclarations()
 	}
 	c.reportEasing()
@@ -155,6 +156,7 @@ func (c *comparison) doubted(p pair, d *schema.Doubt) *Change {
 
 // add records a change. A place keeps its gravest; harmless ones are told together.
 func (c *comparison) add(change *Change) {
+	c.explained = c.explained || change.Severity != Notice || change.Code == "OBJECT_CLOSED"
 	if change.Severity == Breaking {
 		c.breaks++
 	}

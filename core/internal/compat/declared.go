@@ -17,6 +17,8 @@ type discipline struct {
 	memo map[string]*schema.Node
 	// listedOnly leaves free-form objects empty: their keys are no fields that could be lost.
 	listedOnly bool
+	// oneBranch leaves out the values that mix the keys of two branches.
+	oneBranch bool
 }
 
 // A governing is the set of schemas that describe one value.
@@ -68,13 +70,12 @@ func appendIDs(dst []byte, nodes []*schema.Node) []byte {
 // split adds nodes to what governs the value, and takes the first union among them branch by branch.
 func (d *discipline) split(g governing, nodes []*schema.Node, splits int) *schema.Node {
 	var choice *schema.Union
+	var conditions []schema.Condition
 	g.sure, g.maybe = slices.Clip(g.sure), slices.Clip(g.maybe)
 	for _, n := range nodes {
 		for _, part := range shape.Parts(n, schema.Containers) {
 			g.sure = append(g.sure, part)
-			for _, c := range part.Conditions {
-				g.maybe = append(g.maybe, c.Then, c.Else)
-			}
+			conditions = append(conditions, part.Conditions...)
 			for _, u := range part.Unions {
 				switch {
 				case u.OnlyBranch(schema.Containers) != nil:
@@ -86,6 +87,14 @@ func (d *discipline) split(g governing, nodes []*schema.Node, splits int) *schem
 			}
 		}
 	}
+	if choice == nil && splits > 0 && len(conditions) == 1 {
+		c := conditions[0]
+		then, otherwise := d.split(g, []*schema.Node{c.Then}, splits-1), d.split(g, []*schema.Node{c.Else}, splits-1)
+		return d.New(schema.Rules{Conditions: []schema.Condition{{If: c.If, Then: then, Else: otherwise}}})
+	}
+	for _, c := range conditions {
+		g.maybe = append(g.maybe, c.Then, c.Else)
+	}
 	if choice == nil {
 		return d.keys(g)
 	}
@@ -95,11 +104,11 @@ func (d *discipline) split(g governing, nodes []*schema.Node, splits int) *schem
 			cases = append(cases, d.AllOf(branch, d.split(g, []*schema.Node{branch}, splits-1)))
 		}
 	}
-	if !choice.Exclusive {
+	if !choice.Exclusive && !d.oneBranch {
 		// A value that two branches accept may hold the keys of both.
 		single := d.New(schema.Rules{Unions: []*schema.Union{{Branches: slices.Clone(choice.Branches), Exclusive: true}}})
 		g.maybe = append(g.maybe, choice.Branches...)
-		cases = append(cases, d.AllOf(d.Negation(single), d.keys(g)))
+		cases = append(cases, d.AllOf(d.AnyOf(choice.Branches...), d.Negation(single), d.keys(g)))
 	}
 	return d.AnyOf(cases...)
 }

@@ -73,7 +73,7 @@ func TestInputsThatBreak(t *testing.T) {
 			"a free-form object is closed",
 			`{"type": "object", "properties": {"m": {"type": "object", "properties": {}}}}`,
 			`{"type": "object", "properties": {"m": {"type": "object", "properties": {}, "additionalProperties": false}}}`,
-			`BREAKING INPUT_NARROWED m.extra {"m":{"extra":"example"}}`,
+			`BREAKING INPUT_NARROWED m.* {"m":{"extra":"example"}}`,
 		},
 		{
 			"the elements of a free-form array get a rule",

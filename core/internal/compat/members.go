@@ -57,48 +57,72 @@ func (c *comparison) compareMembers(p pair, same bool, only func(key string) boo
 		}
 	}
 	m.reportGoneAndFresh()
-	if only == nil {
+	if only == nil || only("*") {
 		m.compareUnnamed()
 	}
 }
 
-// declared returns the schemas for a key, with nil where it is not declared.
-func (m *members) declared(key string) pair {
-	var p pair
+// declared returns the schemas for a key, with nil where it is not declared, and whether some branch is silent on it.
+func (m *members) declared(key string) (p pair, partial bool) {
 	for i, n := range m.object {
 		slot := shape.At(&m.Set, n, shape.Step{Key: key}, shape.ByMap)
+		partial = partial || slot.Declared != nil && slot.Declared != slot.Allowed
 		if p[i] = slot.Declared; p[i] == nil && m.free[i] && (m.isInput() || i == older || m.free[older]) {
 			p[i] = slot.Allowed
 		}
 	}
 	if p[older] != nil && p[newer] != nil && schema.Identical(p[older], p[newer]) {
-		return pair{m.True, m.True}
+		return pair{m.True, m.True}, partial
 	}
 	for i, n := range p {
 		if n != nil && n.Load().Possible == 0 {
 			p[i] = nil
 		}
 	}
-	return p
+	return p, partial
 }
 
 func (m *members) compare(key string) {
-	switch p := m.declared(key); {
+	switch p, partial := m.declared(key); {
 	case p[older] == nil && p[newer] == nil:
 	case p[older] == nil:
 		m.fresh = append(m.fresh, key)
 	case p[newer] == nil:
 		m.gone = append(m.gone, key)
+	case !m.same && m.onlyInDoubt(key, p[newer]) != nil:
+		m.enter(m.object, shape.Step{Key: key})
+		m.add(m.doubted(p, m.onlyInDoubt(key, p[newer])))
+		m.leave()
 	default:
 		if !m.same && shape.Has(m.required[older], key) != shape.Has(m.required[newer], key) {
 			m.presence(key)
 		}
 		if p[older] != p[newer] {
-			m.enter(m.object, shape.Step{Key: key})
-			m.walk(p, m.same)
-			m.leave()
+			m.descend(key, p, partial)
 		}
 	}
+}
+
+func (m *members) descend(key string, p pair, partial bool) {
+	outer := m.partial
+	m.partial = outer || partial
+	m.enter(m.object, shape.Step{Key: key})
+	m.walk(p, m.same)
+	m.leave()
+	m.partial = outer
+}
+
+// onlyInDoubt returns the unreadable keyword that alone might still declare a key, or nil.
+func (m *members) onlyInDoubt(key string, declared *schema.Node) *schema.Doubt {
+	if m.free[newer] || shape.Has(m.names[newer], key) {
+		return nil
+	}
+	for _, n := range shape.View(declared) {
+		if !n.Source.Exists() && n.Doubts != nil {
+			return n.Doubts[0]
+		}
+	}
+	return nil
 }
 
 // slots returns the schemas that declare a key, for their places.
@@ -131,7 +155,7 @@ func (m *members) presence(key string) bool {
 		m.add(change)
 	case lacking.Outcome == solver.Unknown:
 		m.doubts = append(m.doubts, *m.doubted(p, lacking.Doubt))
-	case p[older] == nil || shape.Has(m.required[m.to], key) || m.tangled:
+	case p[older] == nil || shape.Has(m.required[m.to], key) || m.partial:
 	case m.isInput():
 		m.add(m.change(Compatible, m.presenceEases, p, shape.QuotePath(m.steps)+" is now optional"))
 	default:
@@ -262,14 +286,12 @@ func (m *members) compareUnnamed() {
 		}
 		return
 	}
-	switch p := m.declared(key); {
+	switch p, partial := m.declared(key); {
 	case p[older] == nil:
 	case p[newer] == nil:
 		// The schemas as wholes will show whether other keys were possible, and are lost.
 		m.tangled = m.tangled || m.breaks == m.brokenBefore
 	case p[older] != p[newer] && !slices.ContainsFunc(shape.View(m.object[m.from]), func(n *schema.Node) bool { return n.Object != nil && constrainsKeys(n.Object) }):
-		m.enter(m.object, shape.Step{Key: key})
-		m.walk(p, m.same)
-		m.leave()
+		m.descend(key, p, partial)
 	}
 }

@@ -23,7 +23,10 @@ func (t *tolerance) of(n *schema.Node) *schema.Node {
 		if t.memo == nil {
 			t.memo = map[*schema.Node]*schema.Node{}
 		}
-		t.memo[n] = t.Lazy(n.Source, func() schema.Rules { return t.rules(n.Load()) })
+		t.memo[n] = t.Lazy(n.Source, func() schema.Rules {
+			t.memo[n].Wide = n.Load().Wide
+			return t.rules(n)
+		})
 		t.memo[n].Narrower = n
 	}
 	return t.memo[n]

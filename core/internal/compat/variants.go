@@ -35,10 +35,17 @@ func (c *comparison) objects(p pair, same bool) {
 			c.compareMembers(pair{old, c.variant(p[newer], after, c.AnyOf(counterparts.List...))}, same, func(key string) bool { return key != tag })
 		} else if !c.isInput() {
 			// A variant of a call that is gone shows in its tag. One of a result shows only in the fields lost.
-			names := shape.Names(shape.View(old))
-			c.compareMembers(pair{old, p[newer]}, false, func(key string) bool { return key != tag && shape.Has(names, key) })
+			c.compareLostVariant(pair{old, p[newer]}, tag)
 		}
 	}
+}
+
+// compareLostVariant compares the fields of a result variant that is gone with those of all that remain.
+func (c *comparison) compareLostVariant(p pair, tag string) {
+	names, outer := shape.Names(shape.View(p[older])), c.partial
+	c.partial = true
+	c.compareMembers(p, false, func(key string) bool { return key != tag && shape.Has(names, key) })
+	c.partial = outer
 }
 
 // compareLongUnions pairs the branches of long unions without a tag by the keys
@@ -58,17 +65,22 @@ func (c *comparison) compareLongUnions(p pair, same bool) bool {
 	if unions[older] == nil || unions[newer] == nil {
 		return false
 	}
-	c.long = true
 	byRequired := map[string][]int{}
 	for i, branch := range unions[newer].Branches {
 		key := strings.Join(shape.Required(branch), "\x00")
-		byRequired[key] = append(byRequired[key], i)
+		if byRequired[key] = append(byRequired[key], i); len(byRequired[key]) > 1 && branch.Possible&schema.Object != 0 {
+			return false
+		}
 	}
+	c.long = true
 	for _, branch := range unions[older].Branches {
 		switch alike := byRequired[strings.Join(shape.Required(branch), "\x00")]; {
 		case branch.Possible&schema.Object == 0:
-		case len(alike) != 1 || c.Budget.Exhausted():
-			c.unpaired = true
+		case c.Budget.Exhausted():
+			c.outOfBudget(p, same)
+		case len(alike) == 0 && !c.isInput():
+			c.compareLostVariant(pair{c.variant(p[older], unions[older], branch), p[newer]}, "")
+		case len(alike) == 0:
 		case !schema.Identical(branch, unions[newer].Branches[alike[0]]) || slices.ContainsFunc(shape.Parts(p[older], schema.Object), hasParts):
 			c.compareMembers(pair{c.variant(p[older], unions[older], branch), c.variant(p[newer], unions[newer], unions[newer].Branches[alike[0]])}, same, nil)
 		}

@@ -40,7 +40,7 @@ func (c *comparison) walk(p pair, same bool) {
 	}
 	for i := 0; i < len(p) && !same && kinds != 0; i++ {
 		c.unfollowed = c.unfollowed || slices.ContainsFunc(views[i], hasUnfollowedRules)
-		c.tangled = c.tangled || c.unfollowed || slices.ContainsFunc(views[i], hasChoice)
+		c.tangled = c.tangled || isTangled(views[i])
 	}
 	if kinds == 0 || !describesParts(views[older]) && !describesParts(views[newer]) {
 		return
@@ -147,7 +147,7 @@ func (c *comparison) values(p pair) {
 		}
 		c.doubts = append(c.doubts, *doubt)
 	case solver.None:
-		if c.tangled {
+		if c.partial {
 			return // another branch may have allowed it all along
 		}
 		if eased := c.Find(solver.Is(p[c.to]), solver.IsNot(c.outline(p[c.from]))); eased.Outcome == solver.Found {
@@ -187,6 +187,10 @@ func (c *comparison) outline(n *schema.Node) *schema.Node {
 		}
 	}
 	return c.New(rules)
+}
+
+func isTangled(view []*schema.Node) bool {
+	return slices.ContainsFunc(view, hasChoice) || slices.ContainsFunc(view, hasUnfollowedRules)
 }
 
 // hasChoice reports whether a schema has several branches for one kind of container.

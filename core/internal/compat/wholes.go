@@ -6,11 +6,12 @@ import (
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/solver"
+	"github.com/preflight/preflight/core/strictjson"
 )
 
 // disciplined returns the schema for the values of one revision that hold only keys that it declares.
-func (c *comparison) disciplined(revision int, listedOnly bool) *schema.Node {
-	d := &discipline{Set: &c.Set, listedOnly: listedOnly}
+func (c *comparison) disciplined(revision int, d *discipline) *schema.Node {
+	d.Set = &c.Set
 	n := d.of(governing{sure: []*schema.Node{c.roots[revision]}, arguments: c.isInput()})
 	if c.isInput() {
 		return c.AllOf(n, c.OfType(schema.Object))
@@ -21,7 +22,7 @@ func (c *comparison) disciplined(revision int, listedOnly bool) *schema.Node {
 // produced returns the literals for what a well-behaved sender can produce.
 func (c *comparison) produced(more ...solver.Literal) []solver.Literal {
 	if c.wellBehaved == nil {
-		c.wellBehaved = c.disciplined(c.from, false)
+		c.wellBehaved = c.disciplined(c.from, &discipline{})
 	}
 	return append([]solver.Literal{solver.Is(c.roots[c.from]), solver.Is(c.wellBehaved)}, more...)
 }
@@ -60,26 +61,60 @@ func (c *comparison) compareWholes() {
 // compareDeclarations looks for a key that only some branches have lost, which the walk can miss.
 func (c *comparison) compareDeclarations() {
 	c.steps = nil
-	declared := c.disciplined(newer, false)
-	answer := c.Example(solver.Is(c.roots[older]), solver.Is(c.disciplined(older, !c.isInput())),
-		solver.Is(c.tolerance.of(c.roots[newer])), solver.IsNot(declared))
-	if answer.Outcome == solver.Unknown && answer.Doubt.Code == schema.CodeBudget {
+	sent, declared := c.disciplined(older, &discipline{listedOnly: !c.isInput(), oneBranch: true}), c.disciplined(newer, &discipline{})
+	accepting := c.roots[newer]
+	if !c.isInput() {
+		accepting = c.tolerance.of(accepting)
+	}
+	answer := c.Example(solver.Is(sent), solver.Is(c.roots[older]), solver.Is(accepting), solver.IsNot(declared))
+	if answer.Outcome == solver.Unknown && answer.Doubt.Code != schema.CodeFormatReading {
 		c.add(c.doubted(c.roots, answer.Doubt))
 	}
 	if answer.Outcome != solver.Found {
 		return
 	}
-	why := shape.Reject(&c.Set, declared, answer.Value, nil)
-	reason := c.whole + " such as " + schema.Brief(answer.Value) + " has a key that is no longer declared for it"
-	if len(why.Steps) > 0 && why.Value.Exists() {
-		reason = shape.QuotePath(why.Steps) + " is no longer declared in " + c.whole + " such as " + schema.Brief(answer.Value)
+	steps := c.lostKey(c.roots, answer.Value, nil)
+	if steps == nil && c.isInput() {
+		steps = shape.Reject(&c.Set, declared, answer.Value, nil).Steps
+	} else if steps == nil {
+		return // the result lost a branch that declares the key, but only because that branch narrowed
 	}
-	c.add(c.change(Breaking, c.removed, c.moveTo(why.Steps), reason))
+	places := c.moveTo(steps)
+	c.add(c.change(Breaking, c.removed, places, c.subject()+" is no longer declared in "+c.whole+" such as "+schema.Brief(answer.Value)))
+}
+
+// lostKey returns the steps to a key in value that a smaller share of the branches declares than before.
+func (c *comparison) lostKey(p pair, value strictjson.Value, steps []shape.Step) []shape.Step {
+	for i := range value.Len() {
+		step := shape.Step{Key: value.At(i).Key(), Each: value.Kind() == strictjson.Array, Index: i}
+		var next pair
+		var declaring, silent [2]int
+		for revision, n := range p {
+			next[revision] = shape.At(&c.Set, n, step, shape.ByMap).Declared
+			for _, m := range shape.View(n) {
+				if shape.Declares(m, step.Key) >= shape.ByMap {
+					declaring[revision]++
+				} else if shape.DescribesKeys(m) {
+					silent[revision]++
+				}
+			}
+		}
+		here := append(slices.Clip(steps), step)
+		if !step.Each && declaring[older] > 0 && (declaring[newer] < declaring[older] && silent[newer] >= silent[older] || next[newer] == nil) {
+			return here
+		}
+		if next[older] != nil && next[newer] != nil {
+			if inner := c.lostKey(next, value.At(i), here); inner != nil {
+				return inner
+			}
+		}
+	}
+	return nil
 }
 
 // reportEasing tells of a harmless change that the walk could not name, unless the schema was only respelled.
 func (c *comparison) reportEasing() {
-	if slices.ContainsFunc(c.changes[c.first:], func(known Change) bool { return known.Severity != Notice || known.Code == "OBJECT_CLOSED" }) {
+	if c.explained {
 		return
 	}
 	c.steps = nil
@@ -95,9 +130,12 @@ func (c *comparison) reportEasing() {
 
 // moveTo makes steps the current place, and returns the innermost schemas along them.
 func (c *comparison) moveTo(steps []shape.Step) pair {
-	c.steps = steps
+	c.steps = slices.Clone(steps)
 	places := c.roots
-	for _, step := range steps {
+	for level, step := range steps {
+		if !step.Each && !shape.Has(shape.Names(shape.View(places[older])), step.Key) && !shape.Has(shape.Names(shape.View(places[newer])), step.Key) {
+			c.steps[level].Key = "*" // the solver made this key up
+		}
 		for i, n := range places {
 			if next := shape.At(&c.Set, n, step, shape.ByMap).Declared; next != nil {
 				places[i] = next

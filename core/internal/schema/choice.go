@@ -73,6 +73,7 @@ type Union struct {
 	flat    *Union
 	every   []int
 	index   *Index
+	byKey   map[string][]int // under the rarest key that each requires; under "" if there is none
 	indexed bool
 }
 
@@ -142,8 +143,15 @@ func (u *Union) Flat() *Union {
 
 // Candidates returns the positions of the branches that may accept v.
 func (u *Union) Candidates(v strictjson.Value) []int {
-	if len(u.Branches) <= fewChoices || u.Index() == nil {
+	if len(u.Branches) <= fewChoices || u.Index() == nil && v.Kind() != strictjson.Object {
 		return u.Every()
+	}
+	if u.index == nil {
+		keys := make([]string, v.Len())
+		for i := range keys {
+			keys[i] = v.At(i).Key()
+		}
+		return u.Within(keys)
 	}
 	if u.index.ByTag {
 		if v = v.Get(u.index.Key); !v.Exists() {
@@ -152,6 +160,47 @@ func (u *Union) Candidates(v strictjson.Value) []int {
 	}
 	listing := u.index.Listing(v)
 	return append(listing[:len(listing):len(listing)], u.index.Unlisted...)
+}
+
+// Within returns the positions of the branches that may accept an object with no keys but these.
+func (u *Union) Within(keys []string) []int {
+	if u.byKey == nil {
+		u.indexRequiredKeys()
+	}
+	positions := slices.Clone(u.byKey[""])
+	for _, key := range keys {
+		if key != "" {
+			positions = append(positions, u.byKey[key]...)
+		}
+	}
+	u.Branches[0].Spend(len(keys) + len(positions)/4)
+	slices.Sort(positions)
+	return positions
+}
+
+func (u *Union) indexRequiredKeys() {
+	required, uses := make([][]string, len(u.Branches)), map[string]int{}
+	for i, branch := range u.Branches {
+		for _, part := range branch.Conjuncts() {
+			if part.Object != nil {
+				required[i] = append(required[i], part.Object.Required...)
+			}
+		}
+		branch.Spend(4 * len(required[i]))
+		for _, key := range required[i] {
+			uses[key]++
+		}
+	}
+	u.byKey = map[string][]int{}
+	for i, keys := range required {
+		rarest := ""
+		for _, key := range keys {
+			if rarest == "" || uses[key] < uses[rarest] {
+				rarest = key
+			}
+		}
+		u.byKey[rarest] = append(u.byKey[rarest], i)
+	}
 }
 
 // Index returns the index that best tells the branches apart, or nil.

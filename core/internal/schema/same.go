@@ -32,15 +32,17 @@ func (s *Set) Same(a, b *Node) bool {
 
 // SameDoubt reports whether two unreadable keywords may be taken to mean the same.
 func (s *Set) SameDoubt(a, b *Doubt) bool {
-	if !s.TrustEqualDoubts || a.Code != b.Code || a.Code == CodeBudget || a.Code == CodeRefLoop || !a.Place.Exists() {
+	// A pattern that another engine reads means the same wherever it stands.
+	trusted := s.TrustEqualDoubts || a.Code == CodePattern && a.Kinds == String
+	if !trusted || a.Code != b.Code || a.Code == CodeBudget || a.Code == CodeRefLoop || !a.Place.Exists() {
 		return false
 	}
 	x, y := a.Place, b.Place
-	if a.Kinds&Containers != 0 && a.Code != CodeRemoteRef && a.Code != CodeDanglingRef && keyword.Lookup(x.Key()) != keyword.Type {
+	switch {
+	case a.Code == CodePattern && a.Kinds == Object:
+		x, y = x.Parent().Parent(), y.Parent().Parent()
+	case a.Kinds&Containers != 0 && a.Kinds != Anything && keyword.Lookup(x.Key()) != keyword.Required:
 		x, y = x.Parent(), y.Parent() // its siblings may bear on what it means
-		if a.Code == CodePattern {
-			x, y = x.Parent(), y.Parent()
-		}
 	}
 	return a.Place.Key() == b.Place.Key() && strictjson.Equal(x, y) && !mayRefer(x)
 }

@@ -16,14 +16,13 @@ type Set struct {
 	// True and False are the schemas that accept everything and nothing.
 	True, False *Node
 
-	chunks    [][]Node
-	count     int32
-	depth     int
-	ofType    [Anything + 1]*Node
-	patterns  map[string]*pattern.Pattern
-	sameness  sameness
-	twins     map[[2]strictjson.Value]bool // pairs of definitions, and whether they are identical
-	validator validator
+	chunks   [][]Node
+	count    int32
+	depth    int
+	ofType   [Anything + 1]*Node
+	patterns map[string]*pattern.Pattern
+	sameness sameness
+	twins    map[[2]strictjson.Value]bool // pairs of definitions, and whether they are identical
 }
 
 const (

@@ -58,15 +58,15 @@ const (
 
 // Validate validates a value under one reading.
 func (s *Set) Validate(n *Node, value strictjson.Value, reading Reading) Outcome {
-	return s.validate(n, value, reading, false)
+	v := validator{set: s, reading: reading}
+	return v.run(n, value)
 }
 
-func (s *Set) validate(n *Node, value strictjson.Value, reading Reading, explain bool) Outcome {
-	v := &s.validator
-	*v = validator{set: s, reading: reading, explain: explain}
-	out := Outcome{Verdict: v.node(n, value, nil), Doubt: v.doubt, Disputes: v.disputes}
+func (v *validator) run(n *Node, value strictjson.Value) Outcome {
+	verdict := v.node(n, value, nil)
+	out := Outcome{Verdict: verdict, Doubt: v.doubt, Disputes: v.disputes}
 	if out.Verdict == Unknown && out.Doubt == nil {
-		out.Doubt = v.disputes.Doubt(reading, reading)
+		out.Doubt = v.disputes.Doubt(v.reading, v.reading)
 	}
 	return out
 }

@@ -20,11 +20,13 @@ type Violation struct {
 
 // Explain returns why n rejects value, and whether it does under every reading.
 func (s *Set) Explain(n *Node, value strictjson.Value) (Violation, bool) {
-	out := s.validate(n, value, s.Base, true)
+	v := validator{set: s, reading: s.Base, explain: true}
+	out := v.run(n, value)
 	if out.Verdict == Unknown && s.Judge(n, value).Verdict == Invalid {
-		out = s.validate(n, value, out.Disputes.Readings(s.Base)[0], true)
+		v = validator{set: s, reading: out.Disputes.Readings(s.Base)[0], explain: true}
+		out = v.run(n, value)
 	}
-	violation := s.validator.violation
+	violation := v.violation
 	if u := violation.union; out.Verdict == Invalid && violation.Keyword == keyword.AnyOf {
 		// A tag that no branch lists says more than that no branch fits.
 		if x := u.Index(); x != nil && x.ByTag && len(x.Unlisted) == 0 {
@@ -111,11 +113,11 @@ func (v Violation) Rule() string {
 	case keyword.UniqueItems:
 		return "must not repeat an element"
 	case keyword.Contains:
-		return "has the wrong number of elements that match its contains schema"
+		return "must have the right number of elements that match its contains schema"
 	case keyword.Required:
 		return "is required"
 	case keyword.PropertyNames:
-		return "is not an allowed key"
+		return "must stand under an allowed key"
 	case keyword.Not:
 		return "must not match the schema under not"
 	case keyword.OneOf:

@@ -12,23 +12,20 @@ import (
 // key of each sort that the facts can tell apart. It returns None unless a sort
 // may have been missed.
 func (o *object) otherKeys(offer func(key string) (stop bool)) result {
-	taken := make(map[string]strictjson.Value, len(o.members))
-	for _, m := range o.members {
-		taken[m.key] = constants[0]
-	}
-	if !o.Budget.Spend(len(o.members) + len(o.namedKeys())) {
+	taken := o.takenKeys()
+	if !o.Budget.Spend(len(o.namedKeys())) {
 		return unknown(schema.OutOfBudget(placeOf(o.query)))
 	}
 	for _, key := range o.named {
-		if !taken[key].Exists() && offer(key) {
+		if !taken[key] && offer(key) {
 			return none
 		}
-		taken[key] = constants[0]
+		taken[key] = true
 	}
 	tests, names := o.keyTests(), o.nameLiterals()
 	if tests == nil && names == nil {
 		key := "extra"
-		for i := len(o.members) + 1; taken[key].Exists(); i++ {
+		for i := len(o.members) + 1; taken[key]; i++ {
 			key = "extra" + strconv.Itoa(i)
 		}
 		offer(key)
@@ -69,6 +66,15 @@ func (o *object) freshKeys(name []Literal, tests []*schema.Node, missed *result,
 	name = slices.Clip(name)
 	return o.freshKeys(append(name, IsNot(tests[0])), tests[1:], missed, offer) ||
 		o.freshKeys(append(name, Is(tests[0])), tests[1:], missed, offer)
+}
+
+func (o *object) takenKeys() map[string]bool {
+	o.Budget.Spend(8 * len(o.members))
+	taken := make(map[string]bool, len(o.members))
+	for _, m := range o.members {
+		taken[m.key] = true
+	}
+	return taken
 }
 
 func (o *object) namedKeys() []string {

@@ -2,6 +2,7 @@ package solver
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/strictjson"
@@ -118,8 +119,13 @@ func (o *object) hopeless() bool {
 	return false
 }
 
+// isClosed reports whether rules allow no keys but those that they name.
+func isClosed(o *schema.ObjectRules) bool {
+	return o != nil && o.Additional != nil && o.Additional.Load().Possible == 0 && o.Patterns == nil
+}
+
 func closedWithin(inner, outer *schema.ObjectRules) bool {
-	if inner == nil || inner.Additional == nil || inner.Additional.Load().Possible != 0 || inner.Patterns != nil {
+	if !isClosed(inner) {
 		return false
 	}
 	for _, p := range inner.Properties {
@@ -248,7 +254,27 @@ func (o *object) fill() result {
 		if len(o.members) >= o.size.Min {
 			return found("")
 		}
-		short.or(doubt)
+		if short.or(doubt); grew && o.numberKeys() {
+			return found("")
+		}
 	}
 	return short
+}
+
+// numberKeys adds numbered copies of the last member for as long as they do, and reports whether that is enough.
+func (o *object) numberKeys() bool {
+	taken := o.takenKeys()
+	stem := o.members[len(o.members)-1].key
+	for n := len(o.members); len(o.members) < o.size.Min; n++ {
+		key := stem + strconv.Itoa(n)
+		if taken[key] {
+			continue
+		}
+		value := o.member(key, nil)
+		if value.outcome != Found {
+			return false
+		}
+		o.members = append(o.members, member{key: key, value: value})
+	}
+	return true
 }

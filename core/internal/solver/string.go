@@ -106,6 +106,11 @@ func (x *texts) find() result {
 	if x.size.Min > maxValueBytes && x.match == nil && x.avoid == nil && x.has == nil {
 		return x.tooLarge()
 	}
+	if x.has != nil || x.lacks != nil {
+		// A format's own limits on length make for large automata, and rarely for an answer.
+		const stepsForFormats = 400_000
+		defer x.Budget.Restore(x.Budget.Cap(stepsForFormats))
+	}
 	// Validators dispute some corners of each format. A value must keep clear of
 	// them, and a proof must count them in.
 	text, outcome := pattern.Find(x.withFormats(q, format.Format.Undisputed, format.Format.Envelope), x.Budget)
@@ -138,6 +143,9 @@ func (x *texts) withFormats(q pattern.Query, wanted, unwanted func(format.Format
 }
 
 func (x *texts) undecided() result {
+	if x.match == nil && x.avoid == nil && (x.has != nil || x.lacks != nil) {
+		return unknown(schema.NewDoubt(schema.CodeFormatReading, x.place, "the answer depends on whether, and how strictly, the server enforces a format"))
+	}
 	if x.Budget.Exhausted() {
 		return unknown(schema.OutOfBudget(x.place))
 	}

@@ -34,12 +34,12 @@ func (s *search) tagValues(key string) *schema.Enum {
 // candidates returns the positions of the branches that the facts leave possible.
 func (s *search) candidates(u *schema.Union) []int {
 	x := s.tagIndex(u)
-	if x == nil || !s.mustHave(x.Key) {
-		return u.Every()
+	var enum *schema.Enum
+	if x != nil && s.mustHave(x.Key) {
+		enum = s.tagValues(x.Key)
 	}
-	enum := s.tagValues(x.Key)
 	if enum == nil {
-		return u.Every()
+		return s.candidatesByKeys(u)
 	}
 	positions := slices.Clone(x.Unlisted)
 	for _, v := range enum.Values {
@@ -48,6 +48,21 @@ func (s *search) candidates(u *schema.Union) []int {
 	s.Budget.Spend(len(enum.Values) + len(positions))
 	slices.Sort(positions)
 	return slices.Compact(positions)
+}
+
+// candidatesByKeys leaves out the branches that require a key for which a closed schema has no room.
+func (s *search) candidatesByKeys(u *schema.Union) []int {
+	const long = 8
+	for i := s.base; i < len(s.trail) && s.kind == schema.Object && len(u.Branches) > long; i++ {
+		if f := &s.trail[i]; f.op == holds && isClosed(f.node.Object) {
+			keys := make([]string, len(f.node.Object.Properties))
+			for j := range keys {
+				keys[j] = f.node.Object.Properties[j].Name
+			}
+			return u.Within(keys)
+		}
+	}
+	return u.Every()
 }
 
 func (s *search) worthSplitting(u *schema.Union) bool {
