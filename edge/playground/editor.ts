@@ -42,6 +42,7 @@ export class Editor {
   }
 
   mark(marks: Map<number, Tone>): void {
+    if (String([...marks]) === String([...this.#marks])) return; // a very long line is slow to lay out
     this.#marks = marks;
     this.#draw();
   }

@@ -71,15 +71,22 @@ function hostTile({ id, title, errors, warnings }: HostSummary, chosen: boolean,
   return Object.assign(tile, { title, value: id, ariaPressed: String(chosen) });
 }
 
+// Most keystrokes leave the tools as they are, and there may be thousands.
+let shownTools = "";
+
 /** While a text is unreadable there are no tools, and the last ones stay, disabled. */
 function showTools(tools: Tool[] | undefined, actions: Actions): void {
   find<HTMLFieldSetElement>(".tools").disabled = !tools;
-  if (!tools) return;
+  if (!tools || JSON.stringify(tools) === shownTools) return;
+  shownTools = JSON.stringify(tools);
   const ticked = tools.filter((tool) => tool.required).length;
   find(".tools legend span").textContent = `${ticked} of ${tools.length}`;
   const chips = tools.map(({ name, description, required, present }) => {
     const box = Object.assign(element("input", ""), { type: "checkbox", checked: required, value: name });
-    box.addEventListener("change", () => actions.setRequired(name, box.checked));
+    box.addEventListener("change", () => {
+      shownTools = ""; // the box has changed, whether or not the requirements will
+      actions.setRequired(name, box.checked);
+    });
     const chip = element("label", present ? "chip" : "chip absent", box, element("bdi", "", name));
     return Object.assign(chip, { title: present ? description : "Required, but not in the snapshot" });
   });
