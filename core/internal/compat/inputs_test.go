@@ -29,6 +29,12 @@ func TestInputsThatBreakNobody(t *testing.T) {
 			"COMPATIBLE INPUT_ADDED m.b",
 		},
 		{
+			"under a pattern",
+			`{"type": "object", "properties": {"m": {"type": "object", "patternProperties": {"^x": {"type": "object", "properties": {"a": {"type": "string"}}}}}}}`,
+			`{"type": "object", "properties": {"m": {"type": "object", "patternProperties": {"^x": {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}}}}}`,
+			"",
+		},
+		{
 			"for a tool that took no arguments",
 			`{"type": "object"}`,
 			`{"type": "object", "properties": {"a": {"type": "string"}}}`,
@@ -51,6 +57,18 @@ func TestInputsThatBreakNobody(t *testing.T) {
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"], "additionalProperties": false}, {"type": "object", "properties": {"k": {"const": 2}}, "required": ["k"], "additionalProperties": false}]}`,
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"], "additionalProperties": false}, {"type": "object", "properties": {"k": {"const": 2}}, "required": ["k"], "additionalProperties": false}, {"type": "object", "properties": {"k": {"const": 3}}, "required": ["k"], "additionalProperties": false}]}`,
 			"COMPATIBLE INPUT_WIDENED k",
+		},
+		{
+			"opening an object",
+			`{"type": "object", "properties": {"a": {"type": "string"}}, "additionalProperties": false}`,
+			`{"type": "object", "properties": {"a": {"type": "string"}}}`,
+			"COMPATIBLE INPUT_WIDENED",
+		},
+		{
+			"closing the variants of a union",
+			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 2}}, "required": ["k"]}]}`,
+			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"], "additionalProperties": false}, {"type": "object", "properties": {"k": {"const": 2}}, "required": ["k"], "additionalProperties": false}]}`,
+			"NOTICE OBJECT_CLOSED",
 		},
 		{
 			"a definition that nothing uses",
@@ -135,10 +153,34 @@ func TestInputsNoLongerDeclared(t *testing.T) {
 			"BREAKING INPUT_REMOVED m.*.b",
 		},
 		{
+			"from the values of a map with listed keys",
+			`{"type": "object", "properties": {"m": {"type": "object", "additionalProperties": {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}, "propertyNames": {"enum": ["x"]}}}}`,
+			`{"type": "object", "properties": {"m": {"type": "object", "additionalProperties": {"type": "object", "properties": {"a": {"type": "string"}}}, "propertyNames": {"enum": ["x"]}}}}`,
+			"BREAKING INPUT_REMOVED m.*.b",
+		},
+		{
 			"from one variant",
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}, "x": {"type": "string"}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
 			"BREAKING INPUT_REMOVED x",
+		},
+		{
+			"from one branch without a tag",
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}, "x": {"type": "string"}}, "required": ["id"]}, {"type": "object", "properties": {"url": {"type": "string"}, "x": {"type": "string"}}, "required": ["url"]}]}`,
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}, {"type": "object", "properties": {"url": {"type": "string"}, "x": {"type": "string"}}, "required": ["url"]}]}`,
+			"BREAKING INPUT_REMOVED x",
+		},
+		{
+			"from one variant of a nested union",
+			`{"anyOf": [{"anyOf": [{"type": "object", "properties": {"k": {"const": 1}, "x": {"type": "string"}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 3}}, "required": ["k"]}]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
+			`{"anyOf": [{"anyOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 3}}, "required": ["k"]}]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
+			"BREAKING INPUT_REMOVED x",
+		},
+		{
+			"with the map at the root",
+			`{"type": "object", "additionalProperties": {"type": "string"}}`,
+			`{"type": "object"}`,
+			"BREAKING INPUT_REMOVED *",
 		},
 		{
 			"although any key is still taken",

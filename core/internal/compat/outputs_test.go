@@ -34,11 +34,23 @@ func TestOutputsThatBreakNobody(t *testing.T) {
 			`{"type": "object", "properties": {"m": {"type": "array", "items": {"type": "integer"}}}}`,
 			"NOTICE BOILERPLATE_BOUND_CHANGED m[]",
 		},
+		{
+			"an open branch gains a required field",
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}, {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}]}`,
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}, "t": {"type": "string"}}, "required": ["id", "t"]}, {"type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}]}`,
+			"COMPATIBLE OUTPUT_ADDED t",
+		},
 	})
 }
 
 func TestOutputsThatBreak(t *testing.T) {
 	run(t, output, []row{
+		{
+			"a bound beyond the safe integers went",
+			`{"type": "object", "properties": {"m": {"anyOf": [{"type": "integer", "maximum": 10000000000000000000}, {"type": "null"}]}}}`,
+			`{"type": "object", "properties": {"m": {"anyOf": [{"type": "integer"}, {"type": "null"}]}}}`,
+			`BREAKING OUTPUT_WIDENED m {"m":20000000000000000000}`,
+		},
 		{
 			"nullable admits null",
 			`{"type": "object", "properties": {"a": {"$ref": "#/$defs/x"}}, "$defs": {"x": {"type": "string"}}}`,
@@ -93,9 +105,27 @@ func TestOutputsNoLongerDeclared(t *testing.T) {
 			"BREAKING OUTPUT_REMOVED m.*.b",
 		},
 		{
+			"from the values of a map with listed keys",
+			`{"type": "object", "properties": {"m": {"type": "object", "additionalProperties": {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}, "propertyNames": {"enum": ["x"]}}}}`,
+			`{"type": "object", "properties": {"m": {"type": "object", "additionalProperties": {"type": "object", "properties": {"a": {"type": "string"}}}, "propertyNames": {"enum": ["x"]}}}}`,
+			"BREAKING OUTPUT_REMOVED m.*.b",
+		},
+		{
 			"from one variant",
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}, "x": {"type": "string"}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
 			`{"oneOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
+			"BREAKING OUTPUT_REMOVED x",
+		},
+		{
+			"from one branch without a tag",
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}, "x": {"type": "string"}}, "required": ["id"]}, {"type": "object", "properties": {"url": {"type": "string"}, "x": {"type": "string"}}, "required": ["url"]}]}`,
+			`{"anyOf": [{"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}, {"type": "object", "properties": {"url": {"type": "string"}, "x": {"type": "string"}}, "required": ["url"]}]}`,
+			"BREAKING OUTPUT_REMOVED x",
+		},
+		{
+			"from one variant of a nested union",
+			`{"anyOf": [{"anyOf": [{"type": "object", "properties": {"k": {"const": 1}, "x": {"type": "string"}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 3}}, "required": ["k"]}]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
+			`{"anyOf": [{"anyOf": [{"type": "object", "properties": {"k": {"const": 1}}, "required": ["k"]}, {"type": "object", "properties": {"k": {"const": 3}}, "required": ["k"]}]}, {"type": "object", "properties": {"k": {"const": 2}, "x": {"type": "string"}}, "required": ["k"]}]}`,
 			"BREAKING OUTPUT_REMOVED x",
 		},
 		{
@@ -109,6 +139,18 @@ func TestOutputsNoLongerDeclared(t *testing.T) {
 			`{"type": "object", "properties": {"m": {"type": "array", "prefixItems": [{"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}, {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}]}}}`,
 			`{"type": "object", "properties": {"m": {"type": "array", "prefixItems": [{"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}, {"type": "object", "properties": {"a": {"type": "string"}}}]}}}`,
 			"BREAKING OUTPUT_REMOVED m[].b",
+		},
+		{
+			"with the object that held it",
+			`{"type": "object", "properties": {"m": {"anyOf": [{"type": "object", "properties": {"a": {"type": "string"}}}, {"type": "null"}]}}}`,
+			`{"type": "object", "properties": {"m": {"type": "null"}}}`,
+			"BREAKING OUTPUT_REMOVED m",
+		},
+		{
+			"in an object that is now free-form",
+			`{"type": "object", "properties": {"m": {"type": "object", "properties": {"a": {"type": "string"}}}}}`,
+			`{"type": "object", "properties": {"m": {"type": "object"}}}`,
+			"BREAKING OUTPUT_REMOVED m.a",
 		},
 		{
 			"with its variant",

@@ -134,6 +134,12 @@ func TestFieldsTogether(t *testing.T) {
 			`{"provided_input_fields": {"a": "string", "b": "string"}}`,
 			`input FAIL CALL_REJECTED {"a":"example","b":"example"}`,
 		},
+		{
+			"an unreadable pattern beside a choice",
+			`{"type": "object", "properties": {"a": {"type": "string", "pattern": "(?i)x"}, "b": {"type": "integer"}, "c": {"type": "integer"}}, "required": ["a"], "anyOf": [{"required": ["b"]}, {"required": ["c"]}]}`,
+			`{"provided_input_fields": {"a": "string", "b": "integer"}, "optional_input_fields": {"c": "integer"}}`,
+			"PASS",
+		},
 	})
 }
 

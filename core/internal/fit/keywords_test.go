@@ -69,11 +69,23 @@ func TestSafeIntegers(t *testing.T) {
 			`{"provided_input_fields": {"a": {"type": "integer"}, "b": {"type": "integer", "maximum": 10000000000000000000}}}`,
 			"PASS",
 		},
+		{
+			"a counterexample that doubles can tell from the bound",
+			`{"type": "object", "properties": {"a": {"type": "integer", "maximum": 18446744073709551615}}}`,
+			`{"provided_input_fields": {"a": {"type": "integer"}}}`,
+			`input:a FAIL INPUT_VALUE_REJECTED {"a":20000000000000000000} /a`,
+		},
 	})
 }
 
 func TestDialectsAndFaults(t *testing.T) {
 	run(t, input, []row{
+		{
+			"a retired keyword that servers still enforce",
+			`{"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}, "dependencies": {"a": ["b"]}}`,
+			`{"provided_input_fields": {"a": "string"}}`,
+			"input UNSUPPORTED UNDECIDED",
+		},
 		{
 			"before 2019-09 a reference hides its siblings",
 			`{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object", "properties": {"a": {"$ref": "#/definitions/x", "maxLength": 1}}, "definitions": {"x": {"type": "string"}}}`,
@@ -109,6 +121,12 @@ func TestDialectsAndFaults(t *testing.T) {
 			`{"type": "object", "properties": {"o": {"type": "object", "properties": {"x": {"$ref": "#/nowhere"}}, "required": ["x"]}}}`,
 			`{"provided_input_fields": {"o": "object"}}`,
 			"input:o UNSUPPORTED REF_DANGLING",
+		},
+		{
+			"the same unreadable pattern on both sides",
+			`{"type": "object", "properties": {"a": {"type": "string", "pattern": "(?i)x", "description": "A code."}}}`,
+			`{"provided_input_fields": {"a": {"type": "string", "pattern": "(?i)x"}}}`,
+			"PASS",
 		},
 		{
 			"a flag behind a reference",

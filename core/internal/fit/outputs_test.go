@@ -82,6 +82,18 @@ func TestRequiredPaths(t *testing.T) {
 			`{"required_output_paths": {"a": "string"}}`,
 			`output:a FAIL OUTPUT_TYPE_MISMATCH {"a":1} /a`,
 		},
+		{
+			"an undeclared key beside an unreadable one",
+			`{"type": "object", "properties": {"a": {"type": "string"}, "b": {"$ref": "#/nowhere"}}, "required": ["a", "b"]}`,
+			`{"required_output_paths": {"a": "string", "z": "string"}}`,
+			"output:z FAIL OUTPUT_UNDECLARED",
+		},
+		{
+			"a schema that no result can meet",
+			`{"type": "object", "properties": {"a": false}, "required": ["a"]}`,
+			`{"required_output_paths": {"z": "string"}}`,
+			"PASS; warning OUTPUT_UNDECLARED",
+		},
 	})
 }
 
@@ -163,6 +175,12 @@ func TestOutputWhen(t *testing.T) {
 			`{"oneOf": [{"type": "object", "properties": {"ok": {"const": true}, "v": {"type": "string"}}, "required": ["ok", "v"]}, {"type": "object", "properties": {"ok": {"const": false}, "e": {"type": "string"}}, "required": ["ok", "e"]}]}`,
 			`{"output_when": {"type": "object", "properties": {"ok": {"const": true}}}, "accepted_output_schema": {"required": ["v"]}}`,
 			`output FAIL RESULT_NOT_ACCEPTED {"e":"example","ok":false} /v`,
+		},
+		{
+			"it needs a key that is not declared",
+			`{"oneOf": [{"type": "object", "properties": {"ok": {"const": true}, "v": {"type": "string"}}, "required": ["ok", "v"]}, {"type": "object", "properties": {"ok": {"const": false}, "e": {"type": "string"}}, "required": ["ok", "e"]}]}`,
+			`{"required_output_paths": {"ok": "boolean"}, "output_when": {"type": "object", "properties": {"success": {"const": true}}, "required": ["success"]}}`,
+			"PASS; warning OUTPUT_WHEN_UNDECLARED",
 		},
 	})
 }
