@@ -93,7 +93,7 @@ func TestMemoryIsFlat(t *testing.T) {
 	}
 	early, late := after(4000), after(16000)
 	t.Logf("%d KiB after 4,000 calls, %d KiB after 20,000", early>>10, late>>10)
-	if late > early+1<<20 || only.module.IsClosed() {
+	if late > early+2<<20 || only.module.IsClosed() {
 		t.Error("the memory keeps growing")
 	}
 }

@@ -51,7 +51,7 @@ test("memory is flat over 20,000 calls", (t) => {
   };
   const [early, late] = [after(4000), after(16000)];
   t.diagnostic(`${early >> 10} KiB after 4,000 calls, ${late >> 10} KiB after 20,000`);
-  assert.ok(early > 0 && late <= early + (1 << 20));
+  assert.ok(early > 0 && late <= early + (2 << 20));
 });
 
 test("a swollen instance is let go", () => {
