@@ -65,6 +65,12 @@ func (w *Writer) Key(name string) *Writer {
 	return w
 }
 
+// Field is Key for a name that needs no escapes, such as a constant.
+func (w *Writer) Field(name string) *Writer {
+	w.Buf = append(append(append(w.next(), '"'), name...), '"', ':')
+	return w
+}
+
 // Raw writes text that is already JSON.
 //
 //go:noinline

@@ -3,6 +3,8 @@
 package compat
 
 import (
+	"sync"
+
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/schema"
@@ -50,11 +52,22 @@ func compare(dst []Change, of *side, before, after strictjson.Value, b *budget.B
 	if strictjson.Equal(before, after) {
 		return dst
 	}
-	c := comparison{Solver: solver.New(b), side: of, changes: dst, first: len(dst)}
-	defer c.Release()
+	c, _ := comparisons.Get().(*comparison)
+	c.Solver, c.side, c.changes, c.first = solver.New(b), of, dst, len(dst)
+	defer c.release()
 	c.Base.Nullable, c.TrustEqualDoubts = schema.Honoured, true
 	c.tolerance.Set = &c.Set
 	c.roots = pair{c.Compile(before), c.Compile(after)}
 	c.run()
 	return c.changes
+}
+
+var comparisons = sync.Pool{New: func() any { return new(comparison) }}
+
+func (c *comparison) release() {
+	c.Release()
+	clear(c.steps[:cap(c.steps)])
+	clear(c.parents[:cap(c.parents)])
+	*c = comparison{steps: c.steps[:0], parents: c.parents[:0]}
+	comparisons.Put(c)
 }

@@ -133,7 +133,13 @@ func (c *comparison) values(p pair) {
 	local := c.Find(solver.Is(p[c.from]), solver.IsNot(outline))
 	answer := local
 	if local.Outcome == solver.Found {
-		answer = c.inContext(c.AllOf(p[c.from], c.Negation(outline)))
+		// The value at hand nearly always does, but the rest of the whole may need another.
+		if answer.Outcome = solver.None; local.Value.Len() == 0 && len(c.steps) > 0 {
+			answer = c.inContext(c.Listing(local.Value))
+		}
+		if answer.Outcome != solver.Found {
+			answer = c.inContext(c.AllOf(p[c.from], c.Negation(outline)))
+		}
 	}
 	switch answer.Outcome {
 	case solver.Found:
@@ -170,7 +176,7 @@ func isPlainContainer(n *schema.Node) bool {
 // outline returns a schema that is n for scalars. For containers it keeps just
 // the rules that concern no single part.
 func (c *comparison) outline(n *schema.Node) *schema.Node {
-	if n.Load().Possible&schema.Containers == 0 && (c.isInput() || n.Unions == nil && n.All == nil) {
+	if t := n.Target(); t.Possible&schema.Containers == 0 && (c.isInput() || t.Unions == nil && t.All == nil) {
 		return n
 	}
 	rules := schema.Rules{Conditions: []schema.Condition{{If: c.OfType(n.Possible & schema.Containers), Then: c.True, Else: c.handled(n)}}}

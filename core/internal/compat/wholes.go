@@ -60,7 +60,7 @@ func (c *comparison) compareWholes() {
 
 // compareDeclarations looks for a key that only some branches have lost, which the walk can miss.
 func (c *comparison) compareDeclarations() {
-	c.steps = nil
+	c.steps = c.steps[:0]
 	sent, declared := c.disciplined(older, &discipline{listedOnly: !c.isInput(), oneBranch: true}), c.disciplined(newer, &discipline{})
 	accepting := c.roots[newer]
 	if !c.isInput() {
@@ -117,7 +117,7 @@ func (c *comparison) reportEasing() {
 	if c.explained {
 		return
 	}
-	c.steps = nil
+	c.steps = c.steps[:0]
 	answer := c.Find(solver.Is(c.roots[c.to]), solver.IsNot(c.roots[c.from]))
 	if answer.Outcome == solver.Found || answer.Outcome == solver.Unknown && answer.Doubt.Code == schema.CodeFormatReading {
 		reason := "the schema now rules out some results"
@@ -148,17 +148,21 @@ func (c *comparison) moveTo(steps []shape.Step) pair {
 // inContext returns a whole value that a well-behaved sender can produce, whose
 // part at the current place meets part, and that the receiver cannot handle.
 func (c *comparison) inContext(part *schema.Node) solver.Answer {
+	for i := len(c.steps) - 1; i >= 0; i-- {
+		if part = shape.Holding(&c.Set, c.steps[i:i+1], part); c.tangled {
+			part = c.AllOf(c.parents[i], part)
+		}
+	}
 	if !c.tangled && (len(c.steps) > 0 || part.Possible == schema.Object) {
 		// Only required keys and those on the way are present, and the part alone decides.
-		return c.Example(solver.Is(c.roots[c.from]), solver.Is(shape.Holding(&c.Set, c.steps, part)))
-	}
-	for i := len(c.steps) - 1; i >= 0; i-- {
-		part = c.AllOf(c.parents[i], shape.Holding(&c.Set, c.steps[i:i+1], part))
+		return c.Example(solver.Is(c.roots[c.from]), solver.Is(part))
 	}
 	query, handled := c.produced(solver.Is(part)), c.handled(c.roots[c.to])
-	answer := c.Example(query...)
-	if answer.Outcome != solver.Found || c.Judge(handled, answer.Value).Verdict == schema.Invalid {
-		return answer
+	// Judging a guess is far cheaper than solving with the discipline and the receiver's schema.
+	guess := c.Example(query[0], solver.Is(part))
+	if guess.Outcome == solver.None || guess.Outcome == solver.Found &&
+		c.Judge(handled, guess.Value).Verdict == schema.Invalid && c.Judge(c.wellBehaved, guess.Value).Verdict == schema.Valid {
+		return guess
 	}
 	return c.Example(append(query, solver.IsNot(handled))...)
 }

@@ -2,6 +2,7 @@
 package diff
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/preflight/preflight/core/internal/budget"
@@ -16,6 +17,7 @@ import (
 var severityNames = [...]string{compat.Notice: "NOTICE", compat.Compatible: "COMPATIBLE", compat.Undecided: "UNDECIDED", compat.Breaking: "BREAKING"}
 
 type differ struct {
+	pointers      strings.Builder
 	before, after *snapshot.Snapshot
 	budget        *budget.Budget
 	tool          string // being compared
@@ -82,11 +84,24 @@ func (d *differ) add(severity compat.Severity, code, path, reason string, old, n
 	}
 	g.entries = append(g.entries, Entry{
 		Severity: severityNames[severity], Code: code, Tool: d.tool, Path: path, Reason: reason,
-		PreviousEvidencePath: d.before.Pointer(old), EvidencePath: d.after.Pointer(now),
+		PreviousEvidencePath: d.pointer(d.before, old), EvidencePath: d.pointer(d.after, now),
 	})
 	e := &g.entries[len(g.entries)-1]
 	g.text += len(e.Tool) + len(e.Path) + len(e.EvidencePath) + len(e.PreviousEvidencePath)
 	return e
+}
+
+// pointer returns the place of v. The pointers of many entries share one allocation.
+func (d *differ) pointer(s *snapshot.Snapshot, v strictjson.Value) string {
+	var buffer [128]byte
+	text := s.AppendPointer(buffer[:0], v)
+	if d.pointers.Cap()-d.pointers.Len() < len(text) {
+		size := max(len(text), min(2*d.pointers.Cap(), 8<<10), 256)
+		d.pointers.Reset()
+		d.pointers.Grow(size)
+	}
+	d.pointers.Write(text)
+	return d.pointers.String()[d.pointers.Len()-len(text):]
 }
 
 // listings compares the headers, and reports whether the tools can be compared.

@@ -44,32 +44,32 @@ func (r *Result) JSON() []byte { return report.Bytes(r.write) }
 
 func (r *Result) write(w *strictjson.Writer) {
 	w.BeginObject()
-	w.Key("changes").BeginArray()
+	w.Field("changes").BeginArray()
 	for i := range r.Changes {
 		r.Changes[i].write(w)
 	}
 	w.EndArray()
-	w.Key("counts").BeginObject()
-	w.Key("breaking").Int(r.Counts.Breaking)
-	w.Key("compatible").Int(r.Counts.Compatible)
-	w.Key("notice").Int(r.Counts.Notice)
-	w.Key("undecided").Int(r.Counts.Undecided)
+	w.Field("counts").BeginObject()
+	w.Field("breaking").Int(r.Counts.Breaking)
+	w.Field("compatible").Int(r.Counts.Compatible)
+	w.Field("notice").Int(r.Counts.Notice)
+	w.Field("undecided").Int(r.Counts.Undecided)
 	w.EndObject()
-	w.Key("schema_version").String("preflight.diff/1")
-	w.Key("verdict").String(r.Verdict)
+	w.Field("schema_version").String("preflight.diff/1")
+	w.Field("verdict").String(r.Verdict)
 	w.EndObject()
 }
 
 func (e *Entry) write(w *strictjson.Writer) {
 	w.BeginObject()
-	w.Key("code").String(e.Code)
+	w.Field("code").String(e.Code)
 	e.Counterexample.Write(w)
 	report.Optional(w, "evidence_path", e.EvidencePath)
-	w.Key("path").String(e.Path)
+	w.Field("path").String(e.Path)
 	report.Optional(w, "previous_evidence_path", e.PreviousEvidencePath)
-	w.Key("reason").String(e.Reason)
-	w.Key("severity").String(e.Severity)
+	w.Field("reason").String(e.Reason)
+	w.Field("severity").String(e.Severity)
 	report.Optional(w, "successor", e.Successor)
-	w.Key("tool").String(e.Tool)
+	w.Field("tool").String(e.Tool)
 	w.EndObject()
 }

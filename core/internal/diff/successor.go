@@ -43,7 +43,7 @@ type traits struct {
 
 func (s *successors) of(removed *snapshot.Tool) *snapshot.Tool {
 	if s.candidates == nil {
-		s.candidates = []traits{}
+		s.candidates = make([]traits, 0, min(len(s.after.Tools), 32))
 		for _, i := range s.after.ByName() {
 			// A tool that was there already can take over only as one of its operations.
 			tool := &s.after.Tools[i]

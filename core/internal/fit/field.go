@@ -119,7 +119,7 @@ func observed(taken *schema.Node, view []*schema.Node, kinds schema.Types) (text
 				continue
 			}
 			if !anyRules {
-				w.Key("rules").BeginArray()
+				w.Field("rules").BeginArray()
 			}
 			if !open {
 				w.BeginObject()
@@ -134,7 +134,7 @@ func observed(taken *schema.Node, view []*schema.Node, kinds schema.Types) (text
 	if anyRules {
 		w.EndArray()
 	}
-	w.Key("types").BeginArray()
+	w.Field("types").BeginArray()
 	for _, name := range taken.Possible.Names() {
 		w.String(name)
 	}

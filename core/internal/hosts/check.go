@@ -135,15 +135,15 @@ func (b brokenRule) observed() string {
 	slices.Sort(places)
 	var w strictjson.Writer
 	w.BeginObject()
-	w.Key("count").Int(b.count)
-	w.Key("effect").String(b.effect)
-	w.Key("evidence_date").String(b.date)
-	w.Key("places").BeginArray()
+	w.Field("count").Int(b.count)
+	w.Field("effect").String(b.effect)
+	w.Field("evidence_date").String(b.date)
+	w.Field("places").BeginArray()
 	for _, place := range places[:min(len(places), maxPlaces)] {
 		w.Raw(place)
 	}
 	w.EndArray()
-	w.Key("source").String(b.source)
+	w.Field("source").String(b.source)
 	w.EndObject()
 	return string(w.Buf)
 }

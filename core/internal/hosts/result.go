@@ -145,21 +145,21 @@ func (r *Result) JSON() []byte {
 	}
 	w := &strictjson.Writer{Buf: make([]byte, 0, size)}
 	w.BeginObject()
-	writeFindings(w.Key("findings"), r.Findings)
-	w.Key("hosts").BeginArray()
+	writeFindings(w.Field("findings"), r.Findings)
+	w.Field("hosts").BeginArray()
 	for _, h := range r.Hosts {
 		w.BeginObject()
-		w.Key("errors").Int(h.Errors)
-		w.Key("id").String(h.ID)
-		w.Key("omitted").Int(h.Omitted)
-		w.Key("title").String(h.Title)
-		w.Key("warnings").Int(h.Warnings)
+		w.Field("errors").Int(h.Errors)
+		w.Field("id").String(h.ID)
+		w.Field("omitted").Int(h.Omitted)
+		w.Field("title").String(h.Title)
+		w.Field("warnings").Int(h.Warnings)
 		w.EndObject()
 	}
 	w.EndArray()
-	w.Key("note").String(Limitation)
-	w.Key("schema_version").String("preflight.hosts/1")
-	w.Key("verdict").String(r.Verdict)
+	w.Field("note").String(Limitation)
+	w.Field("schema_version").String("preflight.hosts/1")
+	w.Field("verdict").String(r.Verdict)
 	w.EndObject()
 	return w.Buf
 }
@@ -174,22 +174,22 @@ func writeFindings(w *strictjson.Writer, findings []Finding) {
 		if start := len(w.Buf); i > 0 && f.Hint == before.Hint && f.Host == before.Host && f.Effect == before.Effect && f.EvidenceDate == before.EvidenceDate {
 			w.Buf = append(w.Buf, head...)
 		} else {
-			w.Key("effect").String(f.Effect)
-			w.Key("evidence_date").String(f.EvidenceDate)
-			w.Key("hint").String(f.Hint)
-			w.Key("host").String(f.Host)
-			w.Key("path")
+			w.Field("effect").String(f.Effect)
+			w.Field("evidence_date").String(f.EvidenceDate)
+			w.Field("hint").String(f.Hint)
+			w.Field("host").String(f.Host)
+			w.Field("path")
 			head = w.Buf[start:]
 		}
 		w.String(f.Path)
-		w.Key("reason").String(f.Reason)
+		w.Field("reason").String(f.Reason)
 		if start := len(w.Buf); i > 0 && f.Rule == before.Rule && f.Severity == before.Severity && f.Source == before.Source {
 			w.Buf = append(w.Buf, tail...)
 		} else {
-			w.Key("rule").String(f.Rule)
-			w.Key("severity").String(f.Severity)
-			w.Key("source").String(f.Source)
-			w.Key("tool")
+			w.Field("rule").String(f.Rule)
+			w.Field("severity").String(f.Severity)
+			w.Field("source").String(f.Source)
+			w.Field("tool")
 			tail = w.Buf[start:]
 		}
 		if f.Path == snapshot.ToolList.Pointer() {

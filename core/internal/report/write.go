@@ -40,22 +40,22 @@ func Digest(write func(*strictjson.Writer)) string {
 // Optional writes a string member, unless it is empty.
 func Optional(w *strictjson.Writer, key, value string) {
 	if value != "" {
-		w.Key(key).String(value)
+		w.Field(key).String(value)
 	}
 }
 
 // Nullable writes a string member, as null if it is empty.
 func Nullable(w *strictjson.Writer, key, value string) {
 	if value == "" {
-		w.Key(key).Null()
+		w.Field(key).Null()
 	} else {
-		w.Key(key).String(value)
+		w.Field(key).String(value)
 	}
 }
 
 // Strings writes a member that is an array of strings.
 func Strings(w *strictjson.Writer, key string, values []string) {
-	w.Key(key).BeginArray()
+	w.Field(key).BeginArray()
 	for _, value := range values {
 		w.String(value)
 	}
@@ -64,7 +64,7 @@ func Strings(w *strictjson.Writer, key string, values []string) {
 
 func (t Text) write(w *strictjson.Writer, key string) {
 	if t != "" {
-		w.Key(key).Raw(string(t))
+		w.Field(key).Raw(string(t))
 	}
 }
 
@@ -74,22 +74,22 @@ func (r *Report) JSON() []byte { return Bytes(r.Write) }
 // Write writes what JSON returns.
 func (r *Report) Write(w *strictjson.Writer) {
 	w.BeginObject()
-	w.Key("checks").BeginArray()
+	w.Field("checks").BeginArray()
 	for i := range r.Checks {
 		r.Checks[i].write(w)
 	}
 	w.EndArray()
-	r.Coverage.write(w.Key("coverage"))
-	w.Key("evaluated_at").String(r.EvaluatedAt)
+	r.Coverage.write(w.Field("coverage"))
+	w.Field("evaluated_at").String(r.EvaluatedAt)
 	w.Raw(`"lifecycle":"FINISHED"`)
 	Strings(w, "limitations", r.Limitations)
-	r.Profile.Write(w.Key("profile"))
-	w.Key("requirements_digest").String(r.RequirementsDigest)
-	r.RevisionChanges.write(w.Key("revision_changes"))
-	w.Key("run_id").String(r.RunID)
-	w.Key("runner").BeginObject()
-	w.Key("name").String(r.Runner.Name)
-	w.Key("version").String(r.Runner.Version)
+	r.Profile.Write(w.Field("profile"))
+	w.Field("requirements_digest").String(r.RequirementsDigest)
+	r.RevisionChanges.write(w.Field("revision_changes"))
+	w.Field("run_id").String(r.RunID)
+	w.Field("runner").BeginObject()
+	w.Field("name").String(r.Runner.Name)
+	w.Field("version").String(r.Runner.Version)
 	w.EndObject()
 	w.Raw(`"schema_version":"` + SchemaVersion + `","source":{`)
 	Nullable(w, "captured_at", r.Source.CapturedAt)
@@ -97,11 +97,11 @@ func (r *Report) Write(w *strictjson.Writer) {
 	Nullable(w, "capability_key", r.Subject.CapabilityKey)
 	Optional(w, "capability_revision_id", r.Subject.RevisionID)
 	Nullable(w, "revision_label", r.Subject.RevisionLabel)
-	w.Key("snapshot_digest").String(r.Subject.SnapshotDigest)
+	w.Field("snapshot_digest").String(r.Subject.SnapshotDigest)
 	w.EndObject()
 	w.Raw(`"trust":` + trust)
-	w.Key("verdict").String(r.Verdict)
-	w.Key("warnings").BeginArray()
+	w.Field("verdict").String(r.Verdict)
+	w.Field("warnings").BeginArray()
 	for i := range r.Warnings {
 		r.Warnings[i].write(w)
 	}
@@ -140,32 +140,32 @@ func (t Text) appendTo(dst []byte, key string) []byte {
 // Write writes the member "counterexample", unless c is nil.
 func (c *Counterexample) Write(w *strictjson.Writer) {
 	if c != nil {
-		w.Key("counterexample").BeginObject()
+		w.Field("counterexample").BeginObject()
 		c.Instance.write(w, "instance")
-		w.Key("path").String(c.Path)
+		w.Field("path").String(c.Path)
 		w.EndObject()
 	}
 }
 
 func (n *Warning) write(w *strictjson.Writer) {
 	w.BeginObject()
-	w.Key("check_id").String(n.CheckID)
-	w.Key("code").String(n.Code)
+	w.Field("check_id").String(n.CheckID)
+	w.Field("code").String(n.Code)
 	Optional(w, "evidence_path", n.EvidencePath)
 	Optional(w, "hint", n.Hint)
-	w.Key("reason").String(n.Reason)
+	w.Field("reason").String(n.Reason)
 	w.EndObject()
 }
 
 func (c *Coverage) write(w *strictjson.Writer) {
 	w.BeginObject()
-	w.Key("errors").Int(c.Errors)
-	w.Key("executed").Int(c.Executed)
-	w.Key("failed").Int(c.Failed)
-	w.Key("not_run").Int(c.NotRun)
-	w.Key("passed").Int(c.Passed)
-	w.Key("required").Int(c.Required)
-	w.Key("unsupported").Int(c.Unsupported)
+	w.Field("errors").Int(c.Errors)
+	w.Field("executed").Int(c.Executed)
+	w.Field("failed").Int(c.Failed)
+	w.Field("not_run").Int(c.NotRun)
+	w.Field("passed").Int(c.Passed)
+	w.Field("required").Int(c.Required)
+	w.Field("unsupported").Int(c.Unsupported)
 	w.EndObject()
 }
 
@@ -176,8 +176,8 @@ func (p Profile) Write(w *strictjson.Writer) {
 		return
 	}
 	w.BeginObject()
-	w.Key("id").String(p.ID)
-	w.Key("version").String(p.Version)
+	w.Field("id").String(p.ID)
+	w.Field("version").String(p.Version)
 	w.EndObject()
 }
 
@@ -187,11 +187,11 @@ func (c *RevisionChanges) write(w *strictjson.Writer) {
 		return
 	}
 	w.BeginObject()
-	WriteChanges(w.Key("changes"), c.Changes)
-	w.Key("compared").Bool(true)
+	WriteChanges(w.Field("changes"), c.Changes)
+	w.Field("compared").Bool(true)
 	Nullable(w, "previous_capability_revision_id", c.PreviousRevisionID)
-	w.Key("previous_snapshot_digest").String(c.PreviousSnapshotDigest)
-	w.Key("total").Int(c.Total)
+	w.Field("previous_snapshot_digest").String(c.PreviousSnapshotDigest)
+	w.Field("total").Int(c.Total)
 	w.EndObject()
 }
 
@@ -209,11 +209,11 @@ func (c *Change) Write(w *strictjson.Writer) {
 	w.BeginObject()
 	c.After.write(w, "after")
 	c.Before.write(w, "before")
-	w.Key("id").String(c.ID)
+	w.Field("id").String(c.ID)
 	Optional(w, "isolated", c.Isolated)
-	w.Key("kind").String(c.Kind)
-	w.Key("path").String(c.Path)
-	w.Key("scope").String(c.Scope)
+	w.Field("kind").String(c.Kind)
+	w.Field("path").String(c.Path)
+	w.Field("scope").String(c.Scope)
 	Optional(w, "tool", c.Tool)
 	w.EndObject()
 }

@@ -76,12 +76,15 @@ func cutQuotedKey(s string) (key, rest string, ok bool) {
 
 // FormatPath spells steps as ParsePath reads them.
 func FormatPath(steps []Step) string {
-	var path []byte
+	if len(steps) == 1 && !steps[0].Each && !needsQuotes(steps[0].Key) {
+		return steps[0].Key
+	}
+	path := make([]byte, 0, 96)
 	for _, step := range steps {
 		switch {
 		case step.Each:
 			path = append(path, "[]"...)
-		case step.Key == "" || strings.ContainsAny(step.Key, ".[]"):
+		case needsQuotes(step.Key):
 			path = append(strictjson.AppendString(append(path, '['), step.Key), ']')
 		case len(path) > 0:
 			path = append(append(path, '.'), step.Key...)
@@ -90,6 +93,15 @@ func FormatPath(steps []Step) string {
 		}
 	}
 	return string(path)
+}
+
+func needsQuotes(key string) bool {
+	for _, c := range []byte(key) {
+		if c == '.' || c == '[' || c == ']' {
+			return true
+		}
+	}
+	return key == ""
 }
 
 // Pointer returns the JSON Pointer of steps in a value.
