@@ -19,6 +19,8 @@ type discipline struct {
 	listedOnly bool
 	// oneBranch leaves out the values that mix the keys of two branches.
 	oneBranch bool
+	// anyBranch allows the keys of every branch, whichever accepts the value.
+	anyBranch bool
 }
 
 // A governing is the set of schemas that describe one value.
@@ -47,7 +49,10 @@ func (d *discipline) of(g governing) *schema.Node {
 			d.memo = map[string]*schema.Node{}
 		}
 		if d.memo[key] == nil {
-			const splits = 3
+			splits := 3
+			if d.anyBranch {
+				splits = 0
+			}
 			d.memo[key] = d.split(governing{maybe: g.maybe, arguments: g.arguments, unsure: g.sure != nil && g.maybe != nil}, g.sure, splits)
 		}
 		return schema.Rules{All: []*schema.Node{d.memo[key]}}
@@ -127,7 +132,7 @@ func (d *discipline) keys(g governing) *schema.Node {
 	array := &schema.ArrayRules{Size: schema.AnySize}
 	others := shape.Undeclared
 	for _, n := range all {
-		if n.Enum != nil && n.Possible&schema.Containers != 0 || n.DoubtAbout(schema.Containers) != nil {
+		if n.Enum != nil && n.Possible&schema.Containers != 0 || shape.DoubtAboutParts(n, schema.Containers) != nil {
 			return d.True
 		}
 		others = max(others, shape.OtherKeys(n))

@@ -93,6 +93,18 @@ func TestOutputsThatBreak(t *testing.T) {
 func TestOutputsNoLongerDeclared(t *testing.T) {
 	run(t, output, []row{
 		{
+			"moved to another branch",
+			`{"anyOf": [{"type": "object", "properties": {"id": {}, "x": {}}, "required": ["id"]}, {"type": "object", "properties": {"url": {}}, "required": ["url"]}]}`,
+			`{"anyOf": [{"type": "object", "properties": {"id": {}}, "required": ["id"]}, {"type": "object", "properties": {"url": {}, "x": {}}, "required": ["url"]}]}`,
+			"BREAKING OUTPUT_REMOVED x",
+		},
+		{
+			"moved from then to else",
+			`{"type": "object", "properties": {"k": {}}, "if": {"required": ["k"]}, "then": {"properties": {"x": {}}}}`,
+			`{"type": "object", "properties": {"k": {}}, "if": {"required": ["k"]}, "else": {"properties": {"x": {}}}}`,
+			"BREAKING OUTPUT_REMOVED x",
+		},
+		{
 			"behind a reference that stayed",
 			`{"type": "object", "properties": {"m": {"$ref": "#/$defs/x"}}, "$defs": {"x": {"type": "object", "properties": {"a": {"type": "string"}, "b": {"type": "string"}}}}}`,
 			`{"type": "object", "properties": {"m": {"$ref": "#/$defs/x"}}, "$defs": {"x": {"type": "object", "properties": {"a": {"type": "string"}}}}}`,

@@ -2,7 +2,6 @@ package compat
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
@@ -13,8 +12,11 @@ import (
 func (c *comparison) objects(p pair, same bool) {
 	before, after := tagged(p[older]), tagged(p[newer])
 	if before == nil || after == nil || before.Index().Key != after.Index().Key {
-		if !c.compareLongUnions(p, same) {
+		if same || !c.compareUntagged(p) {
 			c.compareMembers(p, same, nil)
+		}
+		if !same && !c.isInput() {
+			c.compareConsequences(p)
 		}
 		return
 	}
@@ -40,52 +42,12 @@ func (c *comparison) objects(p pair, same bool) {
 	}
 }
 
-// compareLostVariant compares the fields of a result variant that is gone with those of all that remain.
+// compareLostVariant compares the fields of a variant that is gone with those of all that remain.
 func (c *comparison) compareLostVariant(p pair, tag string) {
 	names, outer := shape.Names(shape.View(p[older])), c.partial
 	c.partial = true
 	c.compareMembers(p, false, func(key string) bool { return key != tag && shape.Has(names, key) })
 	c.partial = outer
-}
-
-// compareLongUnions pairs the branches of long unions without a tag by the keys
-// that they require, and reports whether both schemas are such unions.
-func (c *comparison) compareLongUnions(p pair, same bool) bool {
-	const long = 16
-	var unions [2]*schema.Union
-	for i, n := range p {
-		for _, part := range shape.Parts(n, schema.Object) {
-			for _, u := range part.Unions {
-				if len(u.Branches) > long && !slices.ContainsFunc(u.Branches, func(b *schema.Node) bool { return b.Possible&schema.Object != 0 && shape.Required(b) == nil }) {
-					unions[i] = u
-				}
-			}
-		}
-	}
-	if unions[older] == nil || unions[newer] == nil {
-		return false
-	}
-	byRequired := map[string][]int{}
-	for i, branch := range unions[newer].Branches {
-		key := strings.Join(shape.Required(branch), "\x00")
-		if byRequired[key] = append(byRequired[key], i); len(byRequired[key]) > 1 && branch.Possible&schema.Object != 0 {
-			return false
-		}
-	}
-	c.long = true
-	for _, branch := range unions[older].Branches {
-		switch alike := byRequired[strings.Join(shape.Required(branch), "\x00")]; {
-		case branch.Possible&schema.Object == 0:
-		case c.Budget.Exhausted():
-			c.outOfBudget(p, same)
-		case len(alike) == 0 && !c.isInput():
-			c.compareLostVariant(pair{c.variant(p[older], unions[older], branch), p[newer]}, "")
-		case len(alike) == 0:
-		case !schema.Identical(branch, unions[newer].Branches[alike[0]]) || slices.ContainsFunc(shape.Parts(p[older], schema.Object), hasParts):
-			c.compareMembers(pair{c.variant(p[older], unions[older], branch), c.variant(p[newer], unions[newer], unions[newer].Branches[alike[0]])}, same, nil)
-		}
-	}
-	return true
 }
 
 // tagged returns the union of n whose object branches all fix one key, or nil.

@@ -6,7 +6,6 @@ import (
 	"github.com/preflight/preflight/core/internal/schema"
 	"github.com/preflight/preflight/core/internal/shape"
 	"github.com/preflight/preflight/core/internal/solver"
-	"github.com/preflight/preflight/core/strictjson"
 )
 
 // disciplined returns the schema for the values of one revision that hold only keys that it declares.
@@ -61,55 +60,19 @@ func (c *comparison) compareWholes() {
 // compareDeclarations looks for a key that only some branches have lost, which the walk can miss.
 func (c *comparison) compareDeclarations() {
 	c.steps = c.steps[:0]
-	sent, declared := c.disciplined(older, &discipline{listedOnly: !c.isInput(), oneBranch: true}), c.disciplined(newer, &discipline{})
-	accepting := c.roots[newer]
+	// A result may leave a branch only because that narrowed, so there the walk pairs the branches.
+	sent := c.disciplined(older, &discipline{listedOnly: !c.isInput(), oneBranch: true})
+	declared, accepting := c.disciplined(newer, &discipline{anyBranch: !c.isInput()}), c.roots[newer]
 	if !c.isInput() {
 		accepting = c.tolerance.of(accepting)
 	}
-	answer := c.Example(solver.Is(sent), solver.Is(c.roots[older]), solver.Is(accepting), solver.IsNot(declared))
-	if answer.Outcome == solver.Unknown && answer.Doubt.Code != schema.CodeFormatReading {
+	switch answer := c.Example(solver.Is(sent), solver.Is(c.roots[older]), solver.Is(accepting), solver.IsNot(declared)); {
+	case answer.Outcome == solver.Found:
+		places := c.moveTo(shape.Reject(&c.Set, declared, answer.Value, nil).Steps)
+		c.add(c.change(Breaking, c.removed, places, c.subject()+" is no longer declared in "+c.whole+" such as "+schema.Brief(answer.Value)))
+	case answer.Outcome == solver.Unknown && answer.Doubt.Code != schema.CodeFormatReading:
 		c.add(c.doubted(c.roots, answer.Doubt))
 	}
-	if answer.Outcome != solver.Found {
-		return
-	}
-	steps := c.lostKey(c.roots, answer.Value, nil)
-	if steps == nil && c.isInput() {
-		steps = shape.Reject(&c.Set, declared, answer.Value, nil).Steps
-	} else if steps == nil {
-		return // the result lost a branch that declares the key, but only because that branch narrowed
-	}
-	places := c.moveTo(steps)
-	c.add(c.change(Breaking, c.removed, places, c.subject()+" is no longer declared in "+c.whole+" such as "+schema.Brief(answer.Value)))
-}
-
-// lostKey returns the steps to a key in value that a smaller share of the branches declares than before.
-func (c *comparison) lostKey(p pair, value strictjson.Value, steps []shape.Step) []shape.Step {
-	for i := range value.Len() {
-		step := shape.Step{Key: value.At(i).Key(), Each: value.Kind() == strictjson.Array, Index: i}
-		var next pair
-		var declaring, silent [2]int
-		for revision, n := range p {
-			next[revision] = shape.At(&c.Set, n, step, shape.ByMap).Declared
-			for _, m := range shape.View(n) {
-				if shape.Declares(m, step.Key) >= shape.ByMap {
-					declaring[revision]++
-				} else if shape.DescribesKeys(m) {
-					silent[revision]++
-				}
-			}
-		}
-		here := append(slices.Clip(steps), step)
-		if !step.Each && declaring[older] > 0 && (declaring[newer] < declaring[older] && silent[newer] >= silent[older] || next[newer] == nil) {
-			return here
-		}
-		if next[older] != nil && next[newer] != nil {
-			if inner := c.lostKey(next, value.At(i), here); inner != nil {
-				return inner
-			}
-		}
-	}
-	return nil
 }
 
 // reportEasing tells of a harmless change that the walk could not name, unless the schema was only respelled.

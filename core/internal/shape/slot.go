@@ -72,7 +72,7 @@ func (f *slotFinder) own(n *schema.Node) Slot {
 	} else if len(nodes) > 0 {
 		how = ByName
 	}
-	if d := doubtAboutParts(n, f.step.Container()); d != nil {
+	if d := DoubtAboutParts(n, f.step.Container()); d != nil {
 		nodes, how = append(nodes, f.Doubtful(d)), ByName
 	}
 	slot := Slot{Allowed: f.AllOf(nodes...)}
@@ -82,8 +82,8 @@ func (f *slotFinder) own(n *schema.Node) Slot {
 	return slot
 }
 
-// doubtAboutParts returns a doubt of n's that may bear on what a container's parts hold.
-func doubtAboutParts(n *schema.Node, kind schema.Types) *schema.Doubt {
+// DoubtAboutParts returns a doubt of n's that may bear on what a container's parts hold.
+func DoubtAboutParts(n *schema.Node, kind schema.Types) *schema.Doubt {
 	for _, d := range n.Doubts {
 		id := keyword.Lookup(d.Place.Key())
 		aboutPresence := d.Code == schema.CodeMalformed && id != keyword.Unknown && id.Shape() == keyword.Data && d.Kinds != schema.Anything
