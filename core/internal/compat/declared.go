@@ -146,8 +146,9 @@ func (d *discipline) keys(g governing) *schema.Node {
 	array.Items = d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)})
 	names := shape.Names(all)
 	object.Properties = make([]schema.Property, 0, len(names))
+	general, byName := byKeys(maybe)
 	for _, name := range names {
-		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, maybe, shape.Step{Key: name})})
+		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, append(byName[name], general...), shape.Step{Key: name})})
 	}
 	for i := range object.Patterns {
 		// Where rules could overlap, a key's value is governed by more than its pattern's schema.
@@ -164,6 +165,26 @@ func (d *discipline) keys(g governing) *schema.Node {
 		object.Additional = d.of(governing{sure: rests(g.sure), maybe: rests(maybe)})
 	}
 	return d.New(schema.Rules{Object: object, Array: array})
+}
+
+// byKeys sorts nodes into those that have rules for unnamed keys, and the others under the keys that they name.
+func byKeys(nodes []*schema.Node) (general []*schema.Node, byName map[string][]*schema.Node) {
+	for _, n := range nodes {
+		if n.Object == nil {
+			continue
+		}
+		if n.Object.Patterns != nil || shape.OtherKeys(n) != shape.Undeclared {
+			general = append(general, n)
+			continue
+		}
+		if byName == nil {
+			byName = map[string][]*schema.Node{}
+		}
+		for _, p := range n.Object.Properties {
+			byName[p.Name] = append(byName[p.Name], n)
+		}
+	}
+	return general, byName
 }
 
 // rests returns the schemas that nodes give the keys which they do not name.

@@ -216,7 +216,8 @@ func (m *members) reportGone(key, successor string) {
 
 // successor returns the fresh key that probably replaces a gone one, or "".
 func (m *members) successor(gone string) string {
-	if !m.Budget.Spend(16 * len(m.fresh)) {
+	const maxPairs = 4096 // beyond that, guessing costs more than it is worth
+	if len(m.gone)*len(m.fresh) > maxPairs {
 		return ""
 	}
 	old := m.slots(gone)[older]
@@ -253,7 +254,6 @@ func (m *members) successor(gone string) string {
 }
 
 func (m *members) onlyRequiredGone(key string) bool {
-	m.Budget.Spend(len(m.gone))
 	for _, gone := range m.gone {
 		if shape.Has(m.required[older], gone) != (gone == key) {
 			return false
@@ -263,7 +263,6 @@ func (m *members) onlyRequiredGone(key string) bool {
 }
 
 func (m *members) closestGone(fresh string) string {
-	m.Budget.Spend(16 * len(m.gone))
 	return append(suggest.Closest(fresh, m.gone, 1), "")[0]
 }
 

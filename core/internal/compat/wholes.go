@@ -64,6 +64,10 @@ func (c *comparison) compareDeclarations() {
 	sent := c.disciplined(older, &discipline{listedOnly: !c.isInput(), oneBranch: true})
 	declared, accepting := c.disciplined(newer, &discipline{anyBranch: !c.isInput()}), c.roots[newer]
 	if !c.isInput() {
+		// The disciplines alone nearly always settle it, without choosing a branch of each schema too.
+		if c.Find(solver.Is(sent), solver.IsNot(declared)).Outcome == solver.None {
+			return
+		}
 		accepting = c.tolerance.of(accepting)
 	}
 	switch answer := c.Example(solver.Is(sent), solver.Is(c.roots[older]), solver.Is(accepting), solver.IsNot(declared)); {

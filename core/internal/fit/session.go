@@ -79,10 +79,11 @@ type checker struct {
 	tool, prefix string
 	root         *schema.Node
 	findings     []finding.Finding
+	searches     int
 }
 
 func (s *Session) checker(dst []finding.Finding, tool string, source strictjson.Value) checker {
-	return checker{s, s.solver, tool, "tool:" + tool + ":", s.compile(source), dst}
+	return checker{s, s.solver, tool, "tool:" + tool + ":", s.compile(source), dst, 0}
 }
 
 // name returns the tool's name for a sentence.
@@ -176,8 +177,12 @@ func (c *checker) lastID() string { return c.findings[len(c.findings)-1].CheckID
 
 // known ends a message about an undeclared key with the nearest declared one, if any is near.
 func (c *checker) known(key string, view []*schema.Node) (sentence, nearest string) {
+	const maxSearches = 64 // each reads every name
+	if c.searches++; c.searches > maxSearches {
+		return "", ""
+	}
 	names := shape.Names(view)
-	if !c.Budget.Spend(4*len(names)) || len(names) == 0 {
+	if len(names) == 0 {
 		return "", ""
 	}
 	if near := suggest.Closest(key, names, 1); len(near) > 0 {

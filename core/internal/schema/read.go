@@ -35,11 +35,12 @@ func (n *Node) read() {
 	for i := range source.Len() {
 		value := source.At(i)
 		id := keyword.Lookup(value.Key())
-		if id.Role() == keyword.Constraint && id.In(dialect) {
+		switch {
+		case id.Role() == keyword.Constraint && id.In(dialect):
 			n.readKeyword(id, value)
-		} else if id == keyword.Dependencies && value.Kind() == strictjson.Object {
+		case id == keyword.Dependencies && value.Kind() == strictjson.Object:
 			n.readDependencies(id, value)
-		} else if id == keyword.Examples {
+		case id == keyword.Examples:
 			for j := range value.Len() {
 				n.Wide = n.Wide || isWide(value.At(j))
 			}

@@ -97,15 +97,11 @@ func (s *Set) sameOwnRules(a, b *Node) bool {
 			return false
 		}
 	}
-	if x, y := a.Number, b.Number; x != nil && !(sameBound(x.Min, y.Min) && sameBound(x.Max, y.Max) && x.Step.Cmp(y.Step) == 0) {
+	if x, y := a.Number, b.Number; x != nil && *x != *y {
 		return false
 	}
 	return (a.String == nil || *a.String == *b.String) &&
 		(a.Enum == nil || len(a.Enum.Values) == len(b.Enum.Values) && s.covers(a.Enum, b.Enum) && s.covers(b.Enum, a.Enum))
-}
-
-func sameBound(a, b Bound) bool {
-	return a.Set == b.Set && a.Open == b.Open && a.Value.Cmp(b.Value) == 0
 }
 
 func (s *Set) covers(a, b *Enum) bool {

@@ -93,7 +93,8 @@ func (f *formula) of(n *schema.Node, level int) *schema.Node {
 func (f *formula) own(n *schema.Node, level int) []*schema.Node {
 	kinds := schema.Anything
 	var terms []*schema.Node
-	if level < len(f.steps) {
+	switch {
+	case level < len(f.steps):
 		kinds = f.steps[level].Container()
 		for _, child := range Children(nil, n, f.steps[level]) {
 			if inner := f.of(child, level+1); inner == f.False {
@@ -102,9 +103,9 @@ func (f *formula) own(n *schema.Node, level int) []*schema.Node {
 				terms = append(terms, Holding(f.Set, f.steps[level:level+1], inner))
 			}
 		}
-	} else if f.test(n) != f.avoid {
+	case f.test(n) != f.avoid:
 		terms = append(terms, f.True)
-	} else {
+	default:
 		terms = append(terms, f.False)
 	}
 	for _, d := range n.Doubts {

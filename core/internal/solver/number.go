@@ -171,16 +171,18 @@ func (x *numbers) walk(at, step decimal.Decimal, towards int, skipFirst bool) re
 	if towards == schema.Lower {
 		end, step = x.min, step.Neg()
 	}
-	for exact := true; end.Admits(at, towards); skipFirst = false {
+	for ; end.Admits(at, towards); skipFirst = false {
 		if !x.Budget.Spend(8 * (1 + len(x.offSteps))) {
 			return unknown(schema.OutOfBudget(placeOf(x.query)))
 		}
 		if r := x.test(at); r.outcome != None && !skipFirst {
 			return r
 		}
-		if at, exact = at.Add(step); !exact {
+		next, exact := at.Add(step)
+		if !exact {
 			return x.near(at)
 		}
+		at = next
 	}
 	return none
 }

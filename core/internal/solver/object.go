@@ -81,6 +81,9 @@ type member struct {
 
 func (s *search) buildObject() result {
 	o := object{search: s, size: s.size()}
+	if s.failsAtALoneKey() {
+		return none
+	}
 	var keys []string
 	for i := s.base; i < len(s.trail); i++ {
 		switch f := &s.trail[i]; {
@@ -104,6 +107,17 @@ func (s *search) buildObject() result {
 		}
 	}
 	return o.meet(o.demands)
+}
+
+// failsAtALoneKey tries first a key that a question about one path asks for, so
+// that its answer does not wait for all the other required keys.
+func (s *search) failsAtALoneKey() bool {
+	for i := s.base; i < len(s.trail); i++ {
+		if f := &s.trail[i]; f.op == holds && f.node.Object != nil && f.node.Object.Implied && len(f.node.Object.Required) == 1 {
+			return s.member(f.node.Object.Required[0], nil).outcome == None
+		}
+	}
+	return false
 }
 
 // hopeless reports whether a demand asks for an additional key where a schema that holds
