@@ -48,29 +48,29 @@ var (
 type comparison struct {
 	*solver.Solver
 	*side
-	roots   pair
-	changes []Change
-	first   int            // the first of changes that is this comparison's
-	byPath  map[string]int // index into changes, once they are many
-	covered []string       // paths whose cause an entry elsewhere gives
+	entries
+	sightings
+	roots pair
 
-	steps      []shape.Step
-	parents    []*schema.Node // for each step, the schema that produces the container
-	visits     map[string]visit
-	changed    bool // some rule differs
-	tangled    bool // the walk passed choices, in which it can miss a cause
-	long       bool // and a union of many branches without a tag
-	partial    bool // the schemas for the current place come from only some of the branches
-	explained  bool // some entry tells of a change to the rules
-	unfollowed bool // or rules, such as conditions, that it does not compare at all
-	shown      bool // some break has a counterexample
-	cutShort   bool
-	breaks     int
-	doubts     []Change // undecided places, unless the wholes prove harmless
+	// The current place.
+	steps   []shape.Step
+	parents []*schema.Node // for each step, the schema that produces the container
+	partial bool           // its schemas come from only some of the branches
 
+	visits      map[string]visit
 	wellBehaved *schema.Node
 	tolerance   tolerance
 	draft       Change
+}
+
+// sightings is what the walk has met, which decides what is asked of the wholes.
+type sightings struct {
+	changed    bool     // some rule differs
+	tangled    bool     // choices or other rules in which the walk can miss a cause
+	unfollowed bool     // among those, rules such as conditions that it does not compare at all
+	long       bool     // a union of many branches without a tag
+	cutShort   bool     // the end of the budget
+	doubts     []Change // undecided places, unless the wholes prove harmless
 }
 
 func (c *comparison) isInput() bool { return c.side == &inputs }
@@ -154,49 +154,7 @@ func (c *comparison) doubted(p pair, d *schema.Doubt) *Change {
 	return change
 }
 
-// add records a change. A place keeps its gravest; harmless ones are told together.
 func (c *comparison) add(change *Change) {
-	c.explained = c.explained || change.Severity != Notice || change.Code == "OBJECT_CLOSED"
-	if change.Severity == Breaking {
-		c.breaks++
-	}
 	c.Budget.Spend(8 + len(change.Path)/8 + len(c.covered)/8)
-	known := c.entryAt(change.Path)
-	switch {
-	case slices.Contains(c.covered, change.Path):
-	case known == nil:
-		c.changes = append(c.changes, *change)
-	case max(known.Severity, change.Severity) > Compatible:
-		if change.Severity > known.Severity {
-			*known = *change
-		}
-	case known.Code != change.Code && len(known.Reason) < 400:
-		// A notice asks for a look, which a compatible change does not.
-		if known.Reason += "; " + change.Reason; change.Severity < known.Severity {
-			known.Severity, known.Code = change.Severity, change.Code
-		}
-	}
-}
-
-func (c *comparison) entryAt(path string) *Change {
-	const few = 16
-	own := c.changes[c.first:]
-	if len(own) <= few {
-		for i := range own {
-			if own[i].Path == path {
-				return &own[i]
-			}
-		}
-		return nil
-	}
-	if c.byPath == nil {
-		c.byPath = map[string]int{}
-	}
-	for i := len(c.byPath); i < len(own); i++ {
-		c.byPath[own[i].Path] = i
-	}
-	if i, known := c.byPath[path]; known {
-		return &own[i]
-	}
-	return nil
+	c.record(change)
 }

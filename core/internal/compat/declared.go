@@ -10,8 +10,8 @@ import (
 )
 
 // A discipline builds the schemas for values that hold only declared keys, at any
-// depth. Where it cannot be exact it allows more, which may cost a false alarm
-// but never hides a break.
+// depth. Where it cannot be exact it allows more: that may cost a false alarm,
+// whereas allowing less could hide a break.
 type discipline struct {
 	*schema.Set
 	memo map[string]*schema.Node
@@ -118,53 +118,59 @@ func (d *discipline) split(g governing, nodes []*schema.Node, splits int) *schem
 	return d.AnyOf(cases...)
 }
 
+// keys returns the discipline for a value whose branches are not told apart any further.
 func (d *discipline) keys(g governing) *schema.Node {
 	var maybe []*schema.Node
-	named, free := slices.ContainsFunc(g.sure, shape.NamesKeys), g.maybe == nil || g.unsure
+	free := g.maybe == nil || g.unsure
 	for _, n := range g.maybe {
-		view := shape.View(n)
-		maybe = append(maybe, view...)
+		maybe = append(maybe, shape.View(n)...)
 		free = free || n.Possible&schema.Object != 0 && (n.Branches() || !slices.ContainsFunc(n.Conjuncts(), shape.NamesKeys))
 	}
 	all := append(slices.Clip(g.sure), maybe...)
 	d.Budget.Spend(len(all))
-	object := &schema.ObjectRules{Size: schema.AnySize, Additional: d.False}
 	array := &schema.ArrayRules{Size: schema.AnySize}
-	others := shape.Undeclared
 	for _, n := range all {
 		if n.Enum != nil && n.Possible&schema.Containers != 0 || shape.DoubtAboutParts(n, schema.Containers) != nil {
 			return d.True
-		}
-		others = max(others, shape.OtherKeys(n))
-		if n.Object != nil {
-			object.Patterns = append(object.Patterns, n.Object.Patterns...)
 		}
 		for n.Array != nil && len(array.Prefix) < len(n.Array.Prefix) {
 			array.Prefix = append(array.Prefix, d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)}))
 		}
 	}
 	array.Items = d.part(g.sure, maybe, shape.Step{Each: true, Index: len(array.Prefix)})
-	names := shape.Names(all)
-	object.Properties = make([]schema.Property, 0, len(names))
-	general, byName := byKeys(maybe)
-	for _, name := range names {
-		object.Properties = append(object.Properties, schema.Property{Name: name, Schema: d.part(g.sure, append(byName[name], general...), shape.Step{Key: name})})
+	g.maybe = maybe
+	return d.New(schema.Rules{Array: array, Object: d.object(g, all, free && !d.listedOnly && !slices.ContainsFunc(g.sure, shape.NamesKeys))})
+}
+
+// object returns the rules for the keys of an object. A free one may name none, and so declare all.
+func (d *discipline) object(g governing, all []*schema.Node, free bool) *schema.ObjectRules {
+	names, others := shape.Names(all), shape.Undeclared
+	object := &schema.ObjectRules{Size: schema.AnySize, Additional: d.False, Properties: make([]schema.Property, len(names))}
+	for _, n := range all {
+		if others = max(others, shape.OtherKeys(n)); n.Object != nil {
+			object.Patterns = append(object.Patterns, n.Object.Patterns...)
+		}
+	}
+	if free = free && (!g.arguments || others == shape.Loosely); free {
+		g.maybe = nil // the free-form branch allows whatever the others do
+	}
+	if free || others == shape.ByMap {
+		object.Additional = d.of(governing{sure: rests(g.sure), maybe: rests(g.maybe)})
+	}
+	general, byName := byKeys(g.maybe)
+	for i, name := range names {
+		object.Properties[i] = schema.Property{Name: name, Schema: d.part(g.sure, append(byName[name], general...), shape.Step{Key: name})}
 	}
 	for i := range object.Patterns {
 		// Where rules could overlap, a key's value is governed by more than its pattern's schema.
 		p, within := &object.Patterns[i], governing{}
-		if len(object.Patterns) == 1 && others != shape.ByMap &&
-			!slices.ContainsFunc(object.Properties, func(named schema.Property) bool {
-				return d.Judge(p.Key, schema.Text(named.Name)).Verdict != schema.Invalid
-			}) {
+		overlaps := func(name string) bool { return d.Judge(p.Key, schema.Text(name)).Verdict != schema.Invalid }
+		if len(object.Patterns) == 1 && others != shape.ByMap && !slices.ContainsFunc(names, overlaps) {
 			within.sure = []*schema.Node{p.Schema}
 		}
 		p.Schema = d.of(within)
 	}
-	if others == shape.ByMap || !named && free && !d.listedOnly && (!g.arguments || others == shape.Loosely) {
-		object.Additional = d.of(governing{sure: rests(g.sure), maybe: rests(maybe)})
-	}
-	return d.New(schema.Rules{Object: object, Array: array})
+	return object
 }
 
 // byKeys sorts nodes into those that have rules for unnamed keys, and the others under the keys that they name.
@@ -206,14 +212,13 @@ func (d *discipline) part(sure, maybe []*schema.Node, step shape.Step) *schema.N
 	for _, n := range sure {
 		surely = shape.Children(surely, n, step)
 	}
-	for _, n := range surely {
-		if n.IsScalar() {
-			return d.True
-		}
+	if slices.ContainsFunc(surely, (*schema.Node).IsScalar) {
+		return d.True
 	}
 	for _, n := range maybe {
 		possibly = shape.Children(possibly, n, step)
 	}
 	d.Budget.Spend(len(sure) + len(maybe))
-	return d.of(governing{sure: append([]*schema.Node(nil), surely...), maybe: possibly})
+	possibly = slices.DeleteFunc(possibly, (*schema.Node).IsScalar)
+	return d.of(governing{sure: append([]*schema.Node(nil), surely...), maybe: append([]*schema.Node(nil), possibly...)})
 }

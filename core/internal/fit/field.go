@@ -58,7 +58,7 @@ func (c *caller) checkField(f *field) {
 		answer := c.Example(solver.Is(f.sent), solver.IsNot(f.slot.Declared))
 		if result = c.unlessFound(answer, shape.Place(shape.View(f.slot.Declared))); result == nil {
 			result = c.rejectedValue(f, answer.Value, "INPUT_VALUE_REJECTED", "",
-				"stop sending "+schema.Brief(answer.Value)+" and its like, and narrow the field's schema to match")
+				"stop sending such values, and narrow the field's schema to match")
 		}
 	}
 	if f.kinds != 0 || result.Result != finding.Pass {

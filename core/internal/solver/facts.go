@@ -39,6 +39,7 @@ const (
 	twoBranches // two branches of union accept it
 	conditional // condition holds
 	unevaluated // node's unevaluated keyword holds or, if negated, does not
+	either      // node accepts it or rejects it: no fact, but a reason to branch
 	unlisted    // it is not in node's enum
 
 	// Facts that the builders of values work from.

@@ -35,8 +35,7 @@ func (s *search) options(f fact, try try) {
 		_ = try(Is(c.If).fact(), Is(c.Then).fact()) || try(IsNot(c.If).fact(), Is(c.Else).fact())
 	case tagSplit:
 		s.tagCases(f, try)
-	default:
-		// For any node, that it holds or that it fails.
+	default: // either
 		_ = try(IsNot(f.node).fact(), fact{}) || try(Is(f.node).fact(), fact{})
 	}
 }

@@ -22,7 +22,7 @@ func (s *search) repairUnevaluated(i int) (r result, done bool) {
 	c := coverage{search: s}
 	c.gather(f.node)
 	if c.undecided != nil {
-		return s.explore(fact{node: c.undecided}), true
+		return s.explore(fact{op: either, node: c.undecided}), true
 	}
 	s.close(i)
 	rest := f.node.Unevaluated(s.kind)
