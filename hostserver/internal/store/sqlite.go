@@ -8,26 +8,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 	_ "modernc.org/sqlite" // registers the driver
 )
-
-// A dialect is all that differs between the two databases.
-type dialect struct {
-	connect   func() *sql.DB
-	goose     goose.Dialect
-	migrating []goose.ProviderOption
-	readers   int
-	lanes     int
-	timeout   time.Duration               // of a query or a transaction; 0 for none
-	begin     func(lane int) string       // starts a transaction that no other process has on that lane
-	scrub     func(context.Context) error // drops deleted data from the database's own log
-}
 
 // SQLiteFile is the name of the database in the data folder.
 const SQLiteFile = "preflight.db"
@@ -99,38 +83,4 @@ func BackUpSQLite(ctx context.Context, dataDir, target string) error {
 		return errors.Join(err, os.Remove(target))
 	}
 	return nil
-}
-
-// beginPostgres also ends the transaction of a replica that freezes, and undoes
-// a server-wide synchronous_commit=off, under which a commit is not yet on disk.
-const beginPostgres = `BEGIN ISOLATION LEVEL READ COMMITTED;
-	SET LOCAL idle_in_transaction_session_timeout = '10s';
-	SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-	SELECT pg_advisory_xact_lock(1886545254, %d)`
-
-// OpenPostgres opens a database that any number of replicas may share, and
-// applies the migrations.
-func OpenPostgres(ctx context.Context, databaseURL string) (*Store, error) {
-	config, err := pgx.ParseConfig(databaseURL)
-	if err != nil {
-		return nil, err
-	}
-	const timeout = 10 * time.Second
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = timeout
-	}
-	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 300))
-	if err != nil {
-		return nil, err
-	}
-	return open(ctx, dialect{
-		connect:   func() *sql.DB { return stdlib.OpenDB(*config) },
-		goose:     goose.DialectPostgres,
-		migrating: []goose.ProviderOption{goose.WithSessionLocker(locker)},
-		readers:   8,
-		lanes:     8, // replicas must agree on which lock covers an owner, so this never changes
-		timeout:   timeout,
-		begin:     func(lane int) string { return fmt.Sprintf(beginPostgres, lane) },
-		scrub:     func(context.Context) error { return nil }, // its log is its operator's to keep
-	})
 }
