@@ -2,6 +2,7 @@ package hostserver_test
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -145,43 +146,59 @@ func TestPostgresRestartsUnderLoad(t *testing.T) {
 	l.agent.store(fitting)
 }
 
-func TestAFullDiskIsRefusedClearlyAndRecoveredFrom(t *testing.T) {
-	// The server gets a small file system of its own, which ends with it.
-	const mount = `mount -t tmpfs -o size=24m tmpfs "$0"`
-	unshare, dir := testenv.Program(t, "unshare"), t.TempDir()
-	private := []string{"--mount", "sh", "-c"}
-	if os.Geteuid() != 0 {
-		private = append([]string{"--map-root-user"}, private...)
-	}
-	if exec.Command(unshare, append(private, mount, dir)...).Run() != nil {
-		testenv.Missing(t, "permission to mount a private tmpfs")
-	}
-	serve := serveCommand(t, dir)
-	command := exec.Command(unshare, append(append(private, mount+` && exec "$@"`, dir), serve.Args...)...)
-	command.Env = append(environment(), "PATH="+os.Getenv("PATH"))
-	p := launch(t, command)
-	inside := fmt.Sprintf("/proc/%d/root%s", p.Process.Pid, dir)
-	filler := filepath.Join(inside, "filler")
-
+// surviveRefusedWrites makes the disk refuse writes under load, and then take them again.
+func surviveRefusedWrites(t *testing.T, p *process, dataDir string, refuse, allow func()) {
 	l := newLedger(p.caller)
-	wantOutage(p.caller, l.hurtUnderLoad(t, p.url, 50, func() {
-		if err := os.WriteFile(filler, make([]byte, 24<<20), 0o600); err == nil {
-			t.Fatal("the disk did not fill")
-		}
-	}))
+	wantOutage(p.caller, l.hurtUnderLoad(t, p.url, 50, refuse))
 	for key, answer := range l.acknowledged {
 		l.agent.key(key).post(revisionChecks, l.body).repeats(reply{status: 201, body: answer})
 		break
 	}
 	p.get("/readyz").refused(503, "STORAGE_UNAVAILABLE")
-	must(t, os.Remove(filler))
+	allow()
 	p.get("/readyz").is(200)
 	l.audit(t, p.url, func(query string) int {
-		// SQLite would resolve the path through /proc, so it reads a copy.
+		// SQLite would resolve a path through /proc, so it reads a copy.
 		copied := t.TempDir()
-		must(t, os.CopyFS(copied, os.DirFS(inside)))
+		must(t, os.CopyFS(copied, os.DirFS(dataDir)))
 		return countIn(t, copied, "", query)
 	})
+}
+
+// A limit on the size of files needs no privilege, so this runs where the next test cannot.
+func TestFailingWritesAreRefusedClearlyAndRecoveredFrom(t *testing.T) {
+	prlimit, dir := testenv.Program(t, "prlimit"), t.TempDir()
+	p := launch(t, serveCommand(t, dir))
+	limit := func(bytes string) func() {
+		return func() { must(t, exec.Command(prlimit, "--pid", fmt.Sprint(p.Process.Pid), "--fsize="+bytes+":").Run()) }
+	}
+	surviveRefusedWrites(t, p, dir, limit("1"), limit("1000000000"))
+}
+
+func TestAFullDiskIsRefusedClearlyAndRecoveredFrom(t *testing.T) {
+	// The server gets a small file system of its own, which ends with it.
+	unshare, dir := testenv.Program(t, "unshare"), t.TempDir()
+	onTmpfs := func(program ...string) *exec.Cmd {
+		arguments := []string{"--mount", "sh", "-c", `mount -t tmpfs -o size=24m tmpfs "$0" && exec "$@"`, dir}
+		if os.Geteuid() != 0 {
+			arguments = append([]string{"--map-root-user"}, arguments...)
+		}
+		command := exec.Command(unshare, append(arguments, program...)...)
+		command.Env = append(environment(), "PATH="+os.Getenv("PATH"))
+		return command
+	}
+	// No package can grant this permission, and containers withhold it even from root.
+	if output, err := onTmpfs("true").CombinedOutput(); err != nil {
+		t.Skipf("skipped: this user may not mount a private tmpfs: %s", output)
+	}
+	p := launch(t, onTmpfs(serveCommand(t, dir).Args...))
+	inside := fmt.Sprintf("/proc/%d/root%s", p.Process.Pid, dir)
+	filler := filepath.Join(inside, "filler")
+	surviveRefusedWrites(t, p, inside, func() {
+		if err := os.WriteFile(filler, make([]byte, 24<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
+			t.Fatalf("the disk did not fill: %v", err)
+		}
+	}, func() { must(t, os.Remove(filler)) })
 }
 
 func TestSIGTERMDrains(t *testing.T) {

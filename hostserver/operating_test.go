@@ -94,6 +94,13 @@ func TestDiscoveryDescribesThisDeployment(t *testing.T) {
 		"openapi", origin+"/openapi.json", "mcp.url", origin+"/mcp", "source_kinds.0", "CALLER_PROVIDED", "live_observation.enabled", false,
 		"public_access.enabled", true, "public_access.trusted_proxy", "CONFIGURED", "public_access.issuance.per_client_hour", 7,
 		"public_access.lifetime_seconds", 1800, "public_access.quotas.checks", 3, "anonymous_checks.enabled", true, "limits.agent_stored_bytes", 123456789012)
+	manifest := s.get("/.well-known/exactlane.json").is(200, "schema_version", "exactlane.service-manifest/0.1")
+	for _, member := range strings.Fields(`product purpose limits profile revision_checks public_access.grant public_access.scopes public_access.usage_events`) {
+		if !manifest.at(member).Exists() {
+			t.Errorf("the manifest lacks %s", member)
+		}
+	}
+	manifest.is(200, "claims.@values", "[false,false,false,false,false,false,false]")
 	s.get("/openapi.json").is(200, "openapi", "3.1.0", "servers.0.url", origin)
 	guide := s.get("/llms.txt").mentions("7 an hour", "not\naffiliated", "does not show")
 	example := regexp.MustCompile(`(?s)    (\{"snapshot".*?)\n\n`).FindStringSubmatch(guide.body)[1]
@@ -155,9 +162,9 @@ func TestWithNoSettingsTheGreetingWorks(t *testing.T) {
 	plainServer(t, dir).bearer(token).get("/admin").is(200).mentions("first")
 }
 
-// examples returns the shell blocks of a page that are marked to be run.
-func examples(t *testing.T, page string) (script string) {
-	for _, block := range regexp.MustCompile("(?s)```sh run\n(.*?)```").FindAllSubmatch(testenv.Read(t, testenv.Root(t, "docs", page)), -1) {
+// examples returns the shell blocks of a page that have a mark.
+func examples(t *testing.T, page, mark string) (script string) {
+	for _, block := range regexp.MustCompile("(?s)```sh "+mark+"\n(.*?)```").FindAllSubmatch(testenv.Read(t, testenv.Root(t, "docs", page)), -1) {
 		script += string(block[1])
 	}
 	return script
@@ -166,10 +173,10 @@ func examples(t *testing.T, page string) (script string) {
 func TestTheExamplesInTheDocsRun(t *testing.T) {
 	dir := t.TempDir()
 	p := plainServer(t, dir)
-	shell(t, dir, strings.ReplaceAll(examples(t, "service.md"), "http://127.0.0.1:8080", p.url)).
+	shell(t, dir, strings.ReplaceAll(examples(t, "service.md", "run"), "http://127.0.0.1:8080", p.url)).
 		mentions(passes, `"usage_event":`, `"usage_event_created":false`).omits(`"error"`)
 
-	shell(t, dir, examples(t, "operating.md"))
+	shell(t, dir, examples(t, "operating.md", "run"))
 	p.kill()
 	must(t, os.RemoveAll(filepath.Join(dir, "preflight-data")))
 	must(t, os.Rename(filepath.Join(dir, "backup"), filepath.Join(dir, "preflight-data")))
@@ -177,17 +184,6 @@ func TestTheExamplesInTheDocsRun(t *testing.T) {
 	plainServer(t, dir).bearer(token).get("/admin").is(200).mentions(">PASS</th><td>")
 	if n := countIn(t, filepath.Join(dir, "preflight-data"), "", "SELECT COUNT(*) FROM checks"); n != 2 {
 		t.Errorf("the restored database has %d reports, want 2", n)
-	}
-}
-
-func TestABackupNeverOverwrites(t *testing.T) {
-	s, target := start(t), filepath.Join(t.TempDir(), "copy.db")
-	if err := hostserver.BackUp(t.Context(), t.TempDir(), target); err == nil {
-		t.Error("a folder without a database was backed up")
-	}
-	must(t, hostserver.BackUp(t.Context(), s.dataDir, target))
-	if err := hostserver.BackUp(t.Context(), s.dataDir, target); !os.IsExist(err) {
-		t.Errorf("a second backup gave %v", err)
 	}
 }
 

@@ -47,18 +47,31 @@ var cluster postgres
 // postgresURL returns the URL of an empty schema.
 func postgresURL(t testing.TB) string {
 	t.Helper()
+	schema := createInCluster(t, "SCHEMA")
+	return cluster.url() + "&search_path=" + schema
+}
+
+// postgresDatabase returns the URL of an empty database, which takes longer to make.
+func postgresDatabase(t testing.TB) string {
+	t.Helper()
+	name := createInCluster(t, "DATABASE")
+	return strings.Replace(cluster.url(), "/postgres?", "/"+name+"?", 1)
+}
+
+func createInCluster(t testing.TB, kind string) (name string) {
+	t.Helper()
 	if cluster.dir == "" {
 		cluster.create(t)
 	}
 	if cluster.process == nil {
 		cluster.start(t)
 	}
-	schema := "s" + strings.ToLower(rand.Text())
+	name = "s" + strings.ToLower(rand.Text())
 	db := openDatabase(t, "", cluster.url())
 	defer db.Close()
-	_, err := db.Exec("CREATE SCHEMA " + schema)
+	_, err := db.Exec("CREATE " + kind + " " + name)
 	must(t, err)
-	return cluster.url() + "&search_path=" + schema
+	return name
 }
 
 func (p *postgres) url() string {

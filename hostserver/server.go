@@ -205,9 +205,3 @@ func (s *Server) close() error {
 	}
 	return s.store.Close()
 }
-
-// BackUp writes a consistent copy of the SQLite database in dataDir to a new
-// file, while a server may be running. The secrets are not part of it.
-func BackUp(ctx context.Context, dataDir, file string) error {
-	return store.BackUpSQLite(ctx, dataDir, file)
-}

@@ -13,7 +13,7 @@ import (
 )
 
 func newServeCommand() *cobra.Command {
-	var config hostserver.Config
+	config := hostserver.Config{Environment: os.Environ()}
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the host server: REST and MCP, with stored checks, grants and quotas",
@@ -34,7 +34,7 @@ Other settings are environment variables; docs/operating.md lists them all.
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			context.AfterFunc(ctx, stop) // a second signal cuts the drain short
-			config.Environment, config.Log = os.Environ(), command.ErrOrStderr()
+			config.Log = command.ErrOrStderr()
 			server, err := hostserver.Start(ctx, config)
 			if err != nil {
 				return err
@@ -55,7 +55,7 @@ Other settings are environment variables; docs/operating.md lists them all.
 		Example: "  preflight serve backup backup/preflight.db --data-dir preflight-data",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			return hostserver.BackUp(command.Context(), config.DataDir, args[0])
+			return hostserver.BackUp(command.Context(), config, args[0])
 		},
 	})
 	return command
