@@ -222,11 +222,14 @@ func TestUsageEvents(t *testing.T) {
 			{"decision", "PASS"}, {"report_consumed", "true"}, {"note", "x"},
 			{"workflow_ref", ""}, {"workflow_ref", "a b"}, {"integration_ref", "a/b"}, {"integration_ref", strings.Repeat("r", 129)},
 			{"occurred_at", at(-45*24*time.Hour - time.Second)}, {"occurred_at", at(301 * time.Second)}, {"occurred_at", "2027-03-01T08:00:00"},
+			{"occurred_at", "2027-03-01T7:00:00Z"}, {"occurred_at", "2027-03-01T07:00:00,5Z"},
+			{"occurred_at", "2027-03-01T07:00:00+24:00"}, {"occurred_at", "2027-03-01T07:00:00+01:60"},
 		} {
 			attest(wrong...).refused(422, "INVALID_REQUEST")
 		}
 		attest("occurred_at", at(-45*24*time.Hour)).is(201)
 		attest("occurred_at", at(5*time.Minute), "integration_ref", strings.Repeat("r", 128)).is(201)
+		attest("occurred_at", "2027-03-01T07:00:00.123456+05:30").is(201)
 		attest("check_run_id", "absent").refused(404, "NOT_FOUND")
 
 		attest("workflow_ref", "once").is(201)

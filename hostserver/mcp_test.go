@@ -185,6 +185,33 @@ func TestWrongArgumentsSayWhatToDoAndSpendNothing(t *testing.T) {
 	s.wantRows("issuances", 0)
 }
 
+func TestWrongArgumentsComeBeforeAccessUnlessThereAreNone(t *testing.T) {
+	closed := start(t, "PUBLIC_ACCESS_ENABLED=", "TRUSTED_PROXIES=")
+	for code, c := range map[string]caller{
+		"PUBLIC_ACCESS_DISABLED": closed.caller, noIdentity: start(t).caller, "INSUFFICIENT_SCOPE": closed.agent("checks:read"),
+	} {
+		for _, wrong := range []object{with(toolArgs, "snapshot", nil), with(toolArgs, "extra", 1), {"capability_key": 7}} {
+			c.callTool(checkTool, wrong).is(200, "error.code", -32602, "error.data.code", "INVALID_REQUEST")
+		}
+		for _, arguments := range []object{toolArgs, {}, nil} {
+			c.callTool(checkTool, arguments).toolError(code)
+		}
+	}
+	closed.agent().callTool(checkTool, object{}).is(200, "error.code", -32602)
+}
+
+func TestAGrantsBearerSpendsItsOwnQuota(t *testing.T) {
+	s := start(t)
+	holder := s.grant()
+	for range 2 {
+		holder.callTool(checkTool, toolArgs).is(200, toolVerdict, "PASS")
+	}
+	holder.callTool(checkTool, toolArgs).toolError("QUOTA_EXCEEDED")
+	s.wantRows("issuances WHERE client = 'all'", 1)
+	s.advance(1800 * time.Second)
+	holder.from(visitor).callTool(checkTool, toolArgs).refused(401, "UNAUTHENTICATED")
+}
+
 func TestWithABearerTheToolRunsAsThatAgent(t *testing.T) {
 	onBoth(t, func(_ *testing.T, s *site) {
 		agent := s.agent()
@@ -263,6 +290,7 @@ func TestOriginAndHost(t *testing.T) {
 			t.Errorf("case %d: %d %.200s", i, r.status, r.body)
 		}
 	}
+	local.header("Origin", "https://other.example").try("GET", "/mcp", nil).refused(403, "ORIGIN_NOT_ALLOWED")
 	page := local.header("Origin", "https://app.example")
 	page.try("OPTIONS", "/mcp", nil).is(204).hasHeader("Access-Control-Allow-Origin", "https://app.example")
 	page.rpc("tools/list", nil).hasHeader("Access-Control-Allow-Origin", "https://app.example")

@@ -90,6 +90,54 @@ func TestEveryPostRefusesBadBodiesAlike(t *testing.T) {
 	s.get("/v1/checks").refused(404, "NOT_FOUND")
 }
 
+func TestAClientThatClosesItsSendingSideIsServed(t *testing.T) {
+	agent, body := start(t).agent(), string(encode(upload))
+	wantStatuses(t, together(50, func(int) reply {
+		conn := agent.open(capabilities, length(len(body)), body)
+		_ = conn.(*net.TCPConn).CloseWrite()
+		return agent.answer(conn)
+	}), map[int]int{201: 50})
+}
+
+func TestARefusalThatNobodyReadsKeepsItsBuffer(t *testing.T) {
+	s := start(t, "MAX_BUFFERED_BYTES=16777216")
+	// The refusal names the member twice, which is more than a socket takes in.
+	wrong := padded(with(pair, strings.Repeat("k", maxBody-1000), 1), maxBody)
+	var unread []net.Conn
+	for range 2 {
+		conn := s.open(lint, length(maxBody), wrong)
+		_, err := conn.Read(make([]byte, 1))
+		must(t, err)
+		unread = append(unread, conn)
+	}
+	s.post(lint, wrong).refused(503, "SERVER_BUSY")
+	for _, conn := range unread {
+		conn.Close()
+	}
+	s.post(lint, padded(pair, maxBody)).is(200)
+}
+
+func TestRefusalsComeInTheDocumentedOrder(t *testing.T) {
+	s := start(t, "AGENT_CHECKS_PER_DAY=1")
+	agent, reader := s.agent(), s.agent("checks:read")
+	body := checkOf(agent.store(fitting))
+	agent.key("an-earlier-key").post(checks, body).is(201)
+	// Each step mends one thing in a request that starts out wrong in every way.
+	wrong := []string{"Content-Type", "text/plain", "Idempotency-Key", "short"}
+	s.header(wrong...).post(checks, "{").is(401)
+	reader.header(wrong...).post(checks, "{").refused(403, "INSUFFICIENT_SCOPE")
+	agent.header(wrong...).post(checks, "{").is(415)
+	agent.key("short").post(checks, "{").refused(400, "INVALID_IDEMPOTENCY_KEY")
+	agent.key("an-earlier-key").post(checks, "{").refused(400, "MALFORMED_JSON")
+	absent := with(body, "capability_revision_id", "absent")
+	live := with(absent, "extra", 1, "source_kind", "LIVE_OBSERVED")
+	agent.key("an-earlier-key").post(checks, live).is(409)
+	agent.post(checks, live).refused(403, "LIVE_MODE_DISABLED")
+	agent.post(checks, with(absent, "extra", 1)).is(422)
+	agent.post(checks, absent).is(404)
+	agent.post(checks, body).is(429)
+}
+
 func TestSlowClientsTimeOutAndHoldUpNobody(t *testing.T) {
 	s := start(t, "READ_TIMEOUT_SECONDS=2")
 	var slow []net.Conn

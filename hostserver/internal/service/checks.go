@@ -141,57 +141,6 @@ func (s *Service) checkChange(c *Call, check *madeCheck, now time.Time) *change 
 	}
 }
 
-// ToolCheck is the check of the MCP tool. For an agent it stores the snapshot
-// and the report. For anybody else it spends a grant, which ends with the call,
-// so that only the issuance and the verdict's count are stored.
-func (s *Service) ToolCheck(ctx context.Context, c *Call) (*store.Check, error) {
-	if c.anonymous() {
-		return s.checkOnGrant(ctx, c)
-	}
-	if err := c.Require(WriteCapabilities, WriteChecks); err != nil {
-		return nil, err
-	}
-	request, err := core.ReadRequest(core.ToolCheck, c.Body)
-	if err != nil {
-		return nil, err
-	}
-	if request.RevisionLabel == "" {
-		// A stored revision has a label, and its digest is the natural one.
-		request.RevisionLabel = request.Snapshot.Digest()
-	}
-	now := s.now()
-	next, check, err := s.storeAndCheck(c, request, now)
-	if err == nil {
-		_, err = s.commit(ctx, c.agent.ID, key{}, next, now)
-	}
-	return check, err
-}
-
-func (s *Service) checkOnGrant(ctx context.Context, c *Call) (*store.Check, error) {
-	if err := s.MayGetGrant(c); err != nil {
-		return nil, err
-	}
-	request, err := core.ReadRequest(core.ToolCheck, c.Body)
-	if err != nil {
-		return nil, err
-	}
-	// The issuance comes last, since the evaluation may still refuse the arguments.
-	check, err := evaluate(c, request, s.now())
-	if err != nil {
-		return nil, err
-	}
-	client := s.clientHash(c)
-	return &check.Check, s.store.Write(ctx, store.Public, func(tx *store.Tx) error {
-		now := s.now()
-		if err := s.issue(tx, client, now); err != nil {
-			return err
-		}
-		tx.Count(now, CountToolGrants)
-		tx.Count(now, CountVerdict+check.verdict)
-		return nil
-	})
-}
-
 // Check returns a stored report.
 func (s *Service) Check(ctx context.Context, c *Call) (Answer, error) {
 	check, err := s.loadCheck(ctx, c, c.ID)

@@ -3,8 +3,10 @@ package service
 import (
 	"context"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/preflight/preflight/core/strictjson"
@@ -66,9 +68,8 @@ func readUsageEvent(c *Call, now time.Time) (*store.UsageEvent, error) {
 	for _, name := range usageFlags {
 		f.expect(name, c.Body.Get(name).Kind() == strictjson.Bool, "true or false")
 	}
-	occurred, err := time.Parse(time.RFC3339, strings.ToUpper(c.Body.Get("occurred_at").Str()))
-	f.expect("occurred_at", err == nil && !strings.Contains(c.Body.Get("occurred_at").Str(), ",") &&
-		!occurred.Before(now.Add(-45*day)) && !occurred.After(now.Add(5*time.Minute)),
+	occurred, valid := parseTime(c.Body.Get("occurred_at").Str())
+	f.expect("occurred_at", valid && !occurred.Before(now.Add(-45*day)) && !occurred.After(now.Add(5*time.Minute)),
 		"an RFC 3339 time with a zone, at most 45 days ago and 5 minutes ahead")
 	code := invalidRequest
 	if !slices.Contains(Triggers, f.choice("trigger", Triggers...)) && c.Body.Get("trigger").Kind() == strictjson.String {
@@ -89,6 +90,17 @@ func readUsageEvent(c *Call, now time.Time) (*store.UsageEvent, error) {
 	w.EndObject()
 	event.Document = string(w.Buf)
 	return event, nil
+}
+
+// rfc3339 rules out what time.Parse lets pass: an hour of one digit, a decimal comma, a zone such as +24:60.
+var rfc3339 = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.{10}T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
+})
+
+func parseTime(text string) (t time.Time, valid bool) {
+	text = strings.ToUpper(text)
+	t, err := time.Parse(time.RFC3339, text)
+	return t, err == nil && rfc3339().MatchString(text)
 }
 
 func usageAnswer(document string) Answer {

@@ -42,7 +42,7 @@ func serveAdmin(x *exchange) error {
 	if err := x.call.RequireBootstrap(); err != nil {
 		return err
 	}
-	overview, err := x.Service.Overview(x.request.Context())
+	overview, err := x.Service.Overview(x.ctx)
 	if err != nil {
 		return err
 	}

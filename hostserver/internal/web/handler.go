@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -62,38 +61,28 @@ func (h *Handler) Mux(documents []discovery.Document, metrics prometheus.Registe
 
 func (r route) dispatch(x *exchange) error {
 	method := x.request.Method
-	if method == r.method || method == http.MethodHead && r.method == http.MethodGet ||
-		method == http.MethodOptions && r.path == mcpPath && x.request.Header.Get("Origin") != "" {
+	if r.method == anyMethod || method == r.method || method == http.MethodHead && r.method == http.MethodGet {
 		return r.serve(x)
 	}
-	x.writer.Header().Set("Allow", r.method)
-	return refuse.With(http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED", "this route takes only "+r.method)
+	return x.allowOnly(r.method)
 }
 
-// An exchange is one request and its response.
-type exchange struct {
-	*Handler
-	writer   http.ResponseWriter
-	request  *http.Request
-	call     service.Call
-	buffer   *buffer
-	bodyRead bool
-	status   int
-	problem  error // what went wrong, for the log
+func (x *exchange) allowOnly(method string) error {
+	x.writer.Header().Set("Allow", method)
+	return refuse.With(http.StatusMethodNotAllowed, "METHOD_NOT_ALLOWED", "this route takes only "+method)
 }
 
 func (h *Handler) observed(name string, serve func(*exchange) error) http.HandlerFunc {
 	duration := h.durations.WithLabelValues(name)
 	return func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
-		x := &exchange{Handler: h, writer: w, request: r}
-		err := x.attempt(serve)
-		if x.call.Ticket != nil {
-			x.call.Ticket.Leave()
-		}
-		if err != nil {
+		// net/http cancels a request whose client has only closed its sending side,
+		// and still waits for the answer. Each of our waits has a limit of its own.
+		x := &exchange{Handler: h, ctx: context.WithoutCancel(r.Context()), writer: w, request: r}
+		if err := x.attempt(serve); err != nil {
 			x.refuse(err)
 		}
+		x.leave()
 		elapsed := time.Since(start)
 		duration.Observe(elapsed.Seconds())
 		x.record(name, elapsed)
@@ -133,74 +122,5 @@ func (x *exchange) record(route string, elapsed time.Duration) {
 		level = slog.LevelDebug
 	}
 	x.requests.WithLabelValues(route, strconv.Itoa(x.status), code).Inc()
-	x.Log.LogAttrs(context.Background(), level, "request", attributes...)
-}
-
-// authenticate checks the credential, if the request carries one.
-func (x *exchange) authenticate() error {
-	header := x.request.Header.Get("Authorization")
-	if header == "" {
-		return nil
-	}
-	scheme, token, _ := strings.Cut(header, " ")
-	if _, password, basic := x.request.BasicAuth(); basic && x.request.Pattern == adminPath {
-		token = password
-	} else if !strings.EqualFold(scheme, "Bearer") {
-		token = ""
-	}
-	return x.Service.Authenticate(x.request.Context(), &x.call, strings.TrimSpace(token))
-}
-
-func (x *exchange) enter() (err error) {
-	x.call.Ticket, err = x.Gate.Enter(x.request.Context(), x.call.Public())
-	return err
-}
-
-func (x *exchange) refuse(err error) {
-	if errors.Is(err, context.Canceled) {
-		err = refuse.With(http.StatusRequestTimeout, "REQUEST_TIMEOUT", "the client left before the request was done")
-	}
-	x.problem = err
-	refusal, retryAfter := refuse.Explain(err)
-	x.retryAfter(retryAfter)
-	if refusal.Status == http.StatusUnauthorized {
-		challenge := `Bearer realm="preflight"`
-		if x.request.Pattern == adminPath {
-			challenge = `Basic realm="preflight", charset="UTF-8"`
-		}
-		x.writer.Header().Set("WWW-Authenticate", challenge)
-	}
-	if !x.bodyRead && (x.request.ContentLength < 0 || x.request.ContentLength > admission.Small) {
-		x.writer.Header().Set("Connection", "close")
-		defer x.discardBody()
-	}
-	_ = x.sendJSON(refusal.Status, refusal.JSON())
-}
-
-func (x *exchange) retryAfter(seconds int) {
-	if seconds > 0 {
-		x.writer.Header().Set("Retry-After", strconv.Itoa(seconds))
-	}
-}
-
-func (x *exchange) sendJSON(status int, body []byte) error {
-	return x.send(status, "application/json", body)
-}
-
-// send returns nil, for handlers to end with: once a write fails, the client is gone.
-func (x *exchange) send(status int, contentType string, body []byte) error {
-	if x.call.Ticket != nil {
-		x.call.Ticket.StopEvaluating()
-	}
-	header := x.writer.Header()
-	if len(body) > 0 {
-		header["Content-Type"] = []string{contentType}
-		header["Content-Length"] = []string{strconv.Itoa(len(body))}
-	}
-	header["Cache-Control"] = []string{"no-store"}
-	header["X-Content-Type-Options"] = []string{"nosniff"}
-	x.status = status
-	x.writer.WriteHeader(status)
-	_, _ = x.writer.Write(body)
-	return nil
+	x.Log.LogAttrs(x.ctx, level, "request", attributes...)
 }

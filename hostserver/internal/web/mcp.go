@@ -11,19 +11,20 @@ import (
 	"github.com/preflight/preflight/hostserver/internal/refuse"
 )
 
-const mcpPath = "/mcp"
-
 func serveMCP(x *exchange) error {
 	x.call.Client = x.Identity.Client(x.request)
 	if err := x.checkSite(); err != nil {
 		return err
 	}
-	if x.request.Method == http.MethodOptions {
+	if x.request.Method == http.MethodOptions && x.request.Header["Origin"] != nil {
 		header := x.writer.Header()
 		header.Set("Access-Control-Allow-Methods", http.MethodPost)
 		header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, MCP-Protocol-Version, Mcp-Method, Mcp-Name")
 		header.Set("Access-Control-Max-Age", "600")
 		return x.send(http.StatusNoContent, "", nil)
+	}
+	if x.request.Method != http.MethodPost {
+		return x.allowOnly(http.MethodPost)
 	}
 	if err := x.authenticate(); err != nil {
 		return err
@@ -38,7 +39,7 @@ func serveMCP(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	reply := x.MCP.Serve(x.request.Context(), &x.call, x.request.Header, body)
+	reply := x.MCP.Serve(x.ctx, &x.call, x.request.Header, body)
 	if x.problem = reply.Problem; x.problem != nil {
 		_, seconds := refuse.Explain(x.problem)
 		x.retryAfter(seconds)

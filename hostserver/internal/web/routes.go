@@ -17,9 +17,12 @@ type route struct {
 	serve        func(*exchange) error
 }
 
+// anyMethod leaves it to a route to refuse methods.
+const anyMethod = ""
+
 // An operation is a REST call of the service. Its steps run in the order of the fields.
 type operation struct {
-	open      bool // takes no credential, and ignores one
+	open      bool // needs no token and ignores a bad one; an agent's still lifts the limits on anonymous calls
 	throttled bool
 	allow     func(*service.Call) error
 	key       keyRule
@@ -56,7 +59,7 @@ func (h *Handler) routes(documents []discovery.Document) []route {
 		{post, "/v0/snapshot-lint", operation{open: true, throttled: true, run: evaluate("lint")}.serve},
 		{post, "/v0/inline-checks", operation{throttled: true, allow: s.MayEvaluate, run: evaluate("check")}.serve},
 		{post, "/v0/snapshot-diff", operation{throttled: true, allow: s.MayEvaluate, run: evaluate("diff")}.serve},
-		{post, mcpPath, serveMCP},
+		{anyMethod, "/mcp", serveMCP},
 		{get, adminPath, serveAdmin},
 		{get, "/healthz", func(x *exchange) error { return x.sendJSON(http.StatusOK, []byte(`{"status":"ok"}`)) }},
 		{get, "/readyz", serveReadiness},
@@ -76,7 +79,7 @@ func (o operation) serve(x *exchange) error {
 			return err
 		}
 	}
-	answer, err := o.run(x.request.Context(), &x.call)
+	answer, err := o.run(x.ctx, &x.call)
 	x.call.Body.Release()
 	if err != nil {
 		return err
@@ -85,10 +88,8 @@ func (o operation) serve(x *exchange) error {
 }
 
 func (o operation) admit(x *exchange) error {
-	if !o.open {
-		if err := x.authenticate(); err != nil {
-			return err
-		}
+	if err := x.authenticate(); err != nil && !o.open {
+		return err
 	}
 	if o.throttled {
 		x.call.Client = x.Identity.Client(x.request)
@@ -121,7 +122,7 @@ func (o operation) read(x *exchange) error {
 }
 
 func serveReadiness(x *exchange) error {
-	if err := x.Service.Ready(x.request.Context()); err != nil {
+	if err := x.Service.Ready(x.ctx); err != nil {
 		return err
 	}
 	return x.sendJSON(http.StatusOK, []byte(`{"status":"ready"}`))
