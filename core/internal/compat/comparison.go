@@ -69,6 +69,7 @@ type sightings struct {
 	tangled    bool     // choices or other rules in which the walk can miss a cause
 	unfollowed bool     // among those, rules such as conditions that it does not compare at all
 	long       bool     // a union of many branches without a tag
+	grew       bool     // a key that only the new schema declares
 	cutShort   bool     // the end of the budget
 	doubts     []Change // undecided places, unless the wholes prove harmless
 }

@@ -85,7 +85,7 @@ func (m *members) compare(key string) {
 	switch p, partial := m.declared(key); {
 	case p[older] == nil && p[newer] == nil:
 	case p[older] == nil:
-		m.fresh = append(m.fresh, key)
+		m.fresh, m.grew = append(m.fresh, key), true
 	case p[newer] == nil:
 		m.gone = append(m.gone, key)
 	case !m.same && m.onlyInDoubt(key, p[newer]) != nil:

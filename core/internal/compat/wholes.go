@@ -37,8 +37,8 @@ func (c *comparison) handled(n *schema.Node) *schema.Node {
 // compareWholes proves that the receiver copes with every value, or finds one with which it does not.
 func (c *comparison) compareWholes() {
 	handled := c.handled(c.roots[c.to])
-	// Without the discipline the question is stronger, and on a long union far cheaper.
-	if c.long && c.Find(solver.Is(c.roots[c.from]), solver.IsNot(handled)).Outcome == solver.None {
+	// Without the discipline the question is stronger and cheaper. Only a new key tends to need it.
+	if (c.long || !c.grew) && c.Find(solver.Is(c.roots[c.from]), solver.IsNot(handled)).Outcome == solver.None {
 		return
 	}
 	answer := c.Example(c.produced(solver.IsNot(handled))...)

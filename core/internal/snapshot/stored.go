@@ -115,7 +115,10 @@ func (t *Tool) Pointer(v strictjson.Value) string {
 
 // respell corrects Python's spelling of the two schemas in the pointer at dst[start:].
 func respell(dst []byte, start int) []byte {
-	member := bytes.TrimLeft(dst[start:], "/0123456789")
+	member := dst[start:]
+	for len(member) > 0 && member[0] <= '9' { // past the slashes and the tool's index
+		member = member[1:]
+	}
 	if bytes.HasPrefix(member, []byte("input_schema")) || bytes.HasPrefix(member, []byte("output_schema")) {
 		at := bytes.IndexByte(member, '_')
 		copy(member[at:], member[at+1:])
