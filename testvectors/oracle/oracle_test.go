@@ -21,6 +21,8 @@ func TestReadings(t *testing.T) {
 		{`{"pattern":"^a$"}`, `"a\n"`, false, true},
 		{`{"pattern":"^\\w$"}`, `"é"`, false, true},
 		{`{"pattern":"^.$"}`, `"😀"`, true, false},
+		{`{"pattern":"^.$"}`, `"\u2028"`, false, true},
+		{`{"pattern":"^[.]\\..$"}`, `"..a"`, true, false},
 		{`{"pattern":"(?<!a)b"}`, `"ab"`, false, true},
 	} {
 		schema, value := MustCompile(Decode(c.schema)), Decode(c.value)

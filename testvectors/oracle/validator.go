@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -163,13 +164,25 @@ func compilePattern(source string) (jsonschema.Regexp, error) {
 	if p, ok := patterns.Load(source); ok {
 		return p.(*pattern), nil
 	}
-	compiled, err := regexp2.Compile(source, regexp2.ECMAScript|regexp2.Unicode)
+	compiled, err := regexp2.Compile(withStandardDots(source), regexp2.ECMAScript|regexp2.Unicode)
 	if err != nil {
 		return nil, err
 	}
 	p := &pattern{compiled}
 	patterns.Store(source, p)
 	return p, nil
+}
+
+var escapeClassOrDot = regexp.MustCompile(`(?s)\\.|\[(?:\\.|[^\]\\])*\]|\.`)
+
+// withStandardDots spells each dot out, since regexp2 lets one match two of ECMA-262's line ends.
+func withStandardDots(source string) string {
+	return escapeClassOrDot.ReplaceAllStringFunc(source, func(token string) string {
+		if token == "." {
+			return `[^\n\r\u2028\u2029]`
+		}
+		return token
+	})
 }
 
 func matches(source, s string) bool {
