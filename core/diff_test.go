@@ -37,11 +37,27 @@ func TestWhatIsNoChangeToATool(t *testing.T) {
 		`[{"name":"a"},{"name":"a","title":"A"}]`:    `[{"name":"a"},{"title":"\u0041","name":"a"}]`,
 		`[{"name":"a","max_input_bytes":1e3}]`:       `[{"name":"a","max_input_bytes":1000}]`,
 		`[{"name":"a"}]`:                             `[{"name":"a","annotations":{"destructiveHint":true},"execution":{"taskSupport":"forbidden"}}]`,
-		`{"nextCursor":"1","tools":[{"name":"a"}]}`:  `{"nextCursor":"2","captured_at":"2026-01-01T00:00:00Z","tools":[{"name":"a"}]}`,
+		`{"tools":[{"name":"a"}]}`:                   `{"nextCursor":"2","captured_at":"2026-01-01T00:00:00Z","tools":[{"name":"a"}]}`,
 		`[{"name":"a","description":"kept in 1.0"}]`: `{"schema_version":"exactlane.mcp-snapshot/0.1","tools":[{"name":"a"}]}`,
 	} {
 		if d := core.Diff(must(core.ParseSnapshot([]byte(before))), must(core.ParseSnapshot([]byte(after)))); len(d.Changes) > 0 || d.Verdict != "PASS" {
 			t.Errorf("%s to %s: got %s", before, after, d.JSON())
+		}
+	}
+}
+
+func TestAnIncompleteOldListingNeverPasses(t *testing.T) {
+	const page = `{"nextCursor":"1","tools":[{"name":"a"}]}`
+	for _, c := range [][2]string{
+		{`{"servers":{"a":{"tools":[{"name":"a"}]}}}`, `{"servers":{"a":{"tools":[]}}}`},
+		{`{}`, `[]`},
+		{page, page},
+		{page, `[{"name":"a"}]`},
+		{page, `[{"name":"a"},{"name":"b"}]`},
+	} {
+		d := core.Diff(must(core.ParseSnapshot([]byte(c[0]))), must(core.ParseSnapshot([]byte(c[1]))))
+		if d.Verdict != "UNSUPPORTED" || len(d.Changes) != 1 || d.Changes[0].Code != "LISTING_INCOMPLETE" {
+			t.Errorf("%s to %s: got %s", c[0], c[1], d.JSON())
 		}
 	}
 }

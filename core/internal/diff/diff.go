@@ -58,7 +58,9 @@ func Between(before, after *snapshot.Snapshot) *Result {
 	defer d.release()
 	d.before, d.after = before, after
 	if d.listings() {
-		d.tools(change.Tools(before, after))
+		pairs := change.Tools(before, after)
+		d.unlisted(pairs)
+		d.tools(pairs)
 	}
 	r := &Result{Verdict: report.Pass, Counts: Counts{
 		Breaking: d.groups[compat.Breaking].count, Undecided: d.groups[compat.Undecided].count,
@@ -120,6 +122,25 @@ func (d *differ) listings() bool {
 		}
 	}
 	return true
+}
+
+// unlisted records that callers may use tools which the old listing does not show,
+// unless some tool is about to be reported as missing from an incomplete listing.
+func (d *differ) unlisted(pairs []change.Pair) {
+	if !d.before.Incomplete() {
+		return
+	}
+	for _, p := range pairs {
+		if len(p.Before) == 0 || len(p.After) == 0 && d.after.Incomplete() {
+			return
+		}
+	}
+	var absent strictjson.Value
+	cursor, reason := d.before.Header[snapshot.NextCursor], "the old listing has further pages, whose tools cannot be compared"
+	if !cursor.Exists() {
+		reason = `the old snapshot has no "tools", so nothing can be compared`
+	}
+	d.add(compat.Undecided, "LISTING_INCOMPLETE", "tools", reason, cursor, absent)
 }
 
 func unknownVersion(h *snapshot.Header) (place strictjson.Value) {
