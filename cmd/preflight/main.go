@@ -24,11 +24,27 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.InitDefaultCompletionCmd(args...)
+	requireSubcommand(root)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return exitPass
 	}
 	return explain(cmd, err)
+}
+
+// requireSubcommand makes it wrong usage to stop at a command that only groups
+// others. Cobra would print the help and exit 0, which a script reads as PASS.
+func requireSubcommand(cmd *cobra.Command) {
+	for _, child := range cmd.Commands() {
+		requireSubcommand(child)
+	}
+	if !cmd.Runnable() {
+		cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+			cmd.PrintErr(cmd.UsageString())
+			return exitStatus(exitUsage)
+		}
+	}
 }
 
 func newRootCommand() *cobra.Command {

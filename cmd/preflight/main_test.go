@@ -86,6 +86,9 @@ func (o outcome) want(status int, parts ...string) string {
 func TestWrongUsage(t *testing.T) {
 	inDirectory(t)
 	for line, want := range map[string]string{
+		"":                                      "Available Commands:",
+		"completion":                            "powershell",
+		"completion bsh":                        `unknown command "bsh"`,
 		"chek":                                  "check",
 		"check a.json":                          "missing REQUIREMENTS\nusage: preflight check SNAPSHOT",
 		"check a b --format xml":                "choose from text, json",
