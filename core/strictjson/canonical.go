@@ -60,7 +60,7 @@ func (d *document) appendCanonical(dst []byte, n *node) []byte {
 
 // inUTF16Order returns members in the order that RFC 8785 asks for.
 func (d *document) inUTF16Order(children []uint32) []uint32 {
-	compare := func(a, b member) int { return CompareKeys(d.key(&d.nodes[a.index]), d.key(&d.nodes[b.index])) }
+	compare := func(a, b member) int { return compareKeys(d.key(&d.nodes[a.index]), d.key(&d.nodes[b.index])) }
 	sorted := true
 	for i := 1; sorted && i < len(children); i++ {
 		sorted = compare(member{index: children[i-1]}, member{index: children[i]}) < 0
@@ -80,9 +80,9 @@ func (d *document) inUTF16Order(children []uint32) []uint32 {
 	return children
 }
 
-// CompareKeys orders keys as the canonical form does, by UTF-16 code units. That
+// compareKeys orders keys as the canonical form does, by UTF-16 code units. That
 // differs from byte order only in putting U+10000 and above before U+E000.
-func CompareKeys(a, b string) int {
+func compareKeys(a, b string) int {
 	for i := range min(len(a), len(b)) {
 		x, y := int(a[i]), int(b[i])
 		if x == y {

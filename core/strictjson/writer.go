@@ -34,7 +34,13 @@ func (w *Writer) Release() {
 //
 //go:noinline
 func (w *Writer) next() []byte {
-	if n := len(w.Buf); n > 0 && w.Buf[n-1] != '{' && w.Buf[n-1] != '[' && w.Buf[n-1] != ':' {
+	// Left to append, a large buffer grows by a quarter, and leaves four times its size as garbage.
+	const large = 64 << 10
+	n := len(w.Buf)
+	if n > large && cap(w.Buf)-n < n/16 {
+		w.Buf = append(make([]byte, 0, 2*n), w.Buf...)
+	}
+	if n > 0 && w.Buf[n-1] != '{' && w.Buf[n-1] != '[' && w.Buf[n-1] != ':' {
 		return append(w.Buf, ',')
 	}
 	return w.Buf

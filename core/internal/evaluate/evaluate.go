@@ -55,6 +55,7 @@ func Run(s *snapshot.Snapshot, req *requirements.Requirements, now int64, b *bud
 	e, _ := evaluations.Get().(*Evaluation)
 	*e = Evaluation{Snapshot: s, Requirements: req, Now: now, Findings: e.Findings, ends: e.ends[:0], budget: b}
 	if e.Oversized = oversized(req); !e.Oversized {
+		e.reserve()
 		e.run()
 	}
 	return e
@@ -139,13 +140,29 @@ func oversized(req *requirements.Requirements) bool {
 	room := int64(MaxReport(requirements.V10))
 	for i := range req.Tools {
 		t := &req.Tools[i]
-		checks := 1 + t.Inputs.Provided.Len() + t.Inputs.Optional.Len() + t.Inputs.Examples.Len() +
-			t.Outputs.Required.Len() + t.Outputs.Optional.Len() + t.Outputs.Examples.Len()
-		if room -= int64(checks) * int64(len(t.Name)+len(`{"check_id":"tool::","result":"PASS"},`)); room < 0 {
+		if room -= int64(1+claims(t)) * int64(len(t.Name)+len(`{"check_id":"tool::","result":"PASS"},`)); room < 0 {
 			return true
 		}
 	}
 	return false
+}
+
+// claims counts the fields, paths and examples of t, each of which is a check.
+func claims(t *requirements.Tool) int {
+	return t.Inputs.Provided.Len() + t.Inputs.Optional.Len() + t.Inputs.Examples.Len() +
+		t.Outputs.Required.Len() + t.Outputs.Optional.Len() + t.Outputs.Examples.Len()
+}
+
+// reserve makes room for the findings at once, since they are large to copy.
+func (e *Evaluation) reserve() {
+	const ofSnapshot, ofTool = 5, 5 // the usual number of other checks
+	n := ofSnapshot
+	for i := range e.Requirements.Tools {
+		n += ofTool + claims(&e.Requirements.Tools[i])
+	}
+	if cap(e.Findings) < n {
+		e.Findings = make([]finding.Finding, 0, n)
+	}
 }
 
 // add records f as the check id, which the requirement asks for.

@@ -12,8 +12,8 @@ import (
 	"github.com/preflight/preflight/core/strictjson"
 )
 
-// RunnerName names this evaluator in reports.
-const RunnerName = "preflight"
+// runnerName names this evaluator in reports.
+const runnerName = "preflight"
 
 // The limitations of every report.
 const (
@@ -53,7 +53,7 @@ func Build(e *evaluate.Evaluation, h Heading) *Report {
 		Subject:            Subject{CapabilityKey: h.CapabilityKey, RevisionLabel: h.RevisionLabel, SnapshotDigest: digest},
 		Source:             Source{CapturedAt: e.Snapshot.Header[snapshot.CapturedAt].Str()},
 		Profile:            ProfileOf(e.Requirements.Profile),
-		Runner:             Runner{Name: RunnerName, Version: h.RunnerVersion},
+		Runner:             Runner{Name: runnerName, Version: h.RunnerVersion},
 		RequirementsDigest: h.RequirementsDigest,
 		Limitations:        append(append(make([]string, 0, 2+len(e.Assumptions)), staticOnly, notShown), e.Assumptions...),
 	}
@@ -153,10 +153,13 @@ func (p *places) of(v strictjson.Value, inSnapshot bool) string {
 		return ""
 	}
 	var buffer [128]byte
+	pointer := buffer[:0]
 	if inSnapshot {
-		p.text.Write(p.snapshot.AppendPointer(buffer[:0], v))
+		pointer = p.snapshot.AppendPointer(pointer, v)
 	} else if v.Within(p.requirements) {
-		p.text.Write(v.AppendPointer(buffer[:0], p.requirements))
+		pointer = v.AppendPointer(pointer, p.requirements)
 	}
+	p.text.Grow(len(pointer)) // doubles, where Write alone would add a quarter
+	p.text.Write(pointer)
 	return p.text.String()[start:]
 }
