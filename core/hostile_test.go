@@ -3,7 +3,6 @@ package core_test
 import (
 	"bytes"
 	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -101,12 +100,6 @@ func FuzzSplicedCall(f *testing.F) {
 }
 
 func TestHostileInputTakesBoundedMemory(t *testing.T) {
-	checking := func(snapshot, requirements raw) string {
-		return `{"snapshot":` + string(snapshot) + `,"requirements":` + string(requirements) + `}`
-	}
-	sending := func(schema, value string) string {
-		return checking(revised(`"properties":{"x":`+schema+`}`), workflow("1.0", `{"name":"a","example_calls":[{"x":`+value+`}]}`))
-	}
 	long, tools := strings.Repeat("n", 200_000), numbered(10_000, `{"name":"tool_%d"}`)
 	underLongKey := func(member string) raw {
 		return revised(`"properties":{"` + long + `":{"properties":{` + numbered(5000, `"f%d":{`+member+`}`) + `}}}`)
@@ -130,16 +123,10 @@ func TestHostileInputTakesBoundedMemory(t *testing.T) {
 		"all tools renamed":       {"diff", `{"previous":[` + tools + `],"snapshot":[` + numbered(10_000, `{"name":"next_%d"}`) + `]}`, `"breaking":10000`},
 		"long key, many keywords": {"lint", checking(underLongKey(`"x%[1]d":1`), sendsString), "KEYWORD_OUTSIDE_PROFILE"},
 	} {
-		request := []byte(c.request)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		response, err := core.CallWithoutRecovery(cmp.Or(c.op, "check"), request, env)
-		runtime.ReadMemStats(&after)
-		if err != nil {
-			response = refusalOf(t, err).JSON()
-		}
-		if allocated := (after.TotalAlloc - before.TotalAlloc) >> 20; allocated > 256 || !bytes.Contains(response, []byte(c.want)) {
-			t.Errorf("%s: %d MiB allocated, and %.600s, want %s", name, allocated, response, c.want)
-		}
+		t.Run(name, func(t *testing.T) {
+			if response := answerWithin(t, 256, cmp.Or(c.op, "check"), []byte(c.request)); !bytes.Contains(response, []byte(c.want)) {
+				t.Errorf("got %.600s, want %s", response, c.want)
+			}
+		})
 	}
 }

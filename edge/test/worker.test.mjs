@@ -26,7 +26,7 @@ test("the origin is HTTPS or loopback, and nothing more than an origin", () => {
 
 test("a setting that does not parse is named", () => {
   assert.throws(() => origin({ ORIGIN_URL: "https://origin.example" }), /PROXY_SECRET/);
-  assert.throws(() => origin({ ORIGIN_URL: "https://origin.example", PROXY_SECRET: "short" }), /PROXY_SECRET/);
+  assert.throws(() => origin({ ORIGIN_URL: "https://origin.example", PROXY_SECRET: "s".repeat(31) }), /PROXY_SECRET/);
   assert.throws(() => anonymousChecks({ ANONYMOUS_CHECKS: "yes" }), /ANONYMOUS_CHECKS/);
   assert.throws(() => maxEdgeBytes({ MAX_EDGE_BYTES: "64k" }), /MAX_EDGE_BYTES/);
   assert.equal(anonymousChecks({}), false);

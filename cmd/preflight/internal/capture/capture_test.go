@@ -152,6 +152,18 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestShortCredentialsAreTakenForWords(t *testing.T) {
+	t.Parallel()
+	wantError(t, fake("dies", "API_KEY=abc12"), Options{}, "the key abc12 has")
+	wantError(t, fake("dies", "API_KEY=abc123"), Options{}, "the key [redacted] has")
+	for token, kept := range map[string]bool{"abcdef12345": true, "abcdef123456": false} {
+		r := must(t, fake("given", `FAKE_PAGE={"tools":[{"name":"a","description":"`+token+`"}]}`, "MY_TOKEN="+token), Options{})
+		if bytes.Contains(r.Snapshot, []byte(token)) != kept {
+			t.Errorf("with %s: got %s", token, r.Snapshot)
+		}
+	}
+}
+
 func serveHTTP(t *testing.T, handler http.HandlerFunc) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)

@@ -110,7 +110,7 @@ func (l *callLog) addMessage(message strictjson.Value) error {
 		l.seen[key] = true
 		l.out.Raw(string(call.Buf))
 	}
-	if len(l.out.Buf) > strictjson.MaxBytes {
+	if len(l.out.Buf)+len("]") > strictjson.MaxBytes {
 		return errors.New("the distinct calls up to here pass the limit of 64 MiB; draft from a shorter part of the log")
 	}
 	return nil

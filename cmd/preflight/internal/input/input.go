@@ -19,8 +19,8 @@ import (
 	"github.com/preflight/preflight/core/strictjson"
 )
 
-// StdinName stands for standard input in messages.
-const StdinName = "<stdin>"
+// stdinName stands for standard input in messages.
+const stdinName = "<stdin>"
 
 // A Document is one input, as JSON.
 type Document struct {
@@ -103,7 +103,7 @@ func (r *Reader) open(name string) (*Document, io.ReadCloser, error) {
 		return nil, nil, errors.New(`standard input ("-") can stand for only one of the files`)
 	}
 	r.stdinUsed = true
-	return &Document{Name: StdinName, virtual: true}, io.NopCloser(r.Stdin), nil
+	return &Document{Name: stdinName, virtual: true}, io.NopCloser(r.Stdin), nil
 }
 
 const readSize = 64 << 10
