@@ -1,9 +1,9 @@
 // Package core decides, statically, whether a revision of an MCP server fits a
 // workflow. It compares a tools/list snapshot with the workflow's requirements.
 //
-// [Call] takes and returns JSON text. [Check], [Lint] and [Diff] do the same work
-// on typed values. An incompatibility is part of a result; an error, always an
-// [*Error], means that no result could be made.
+// [Call] takes and returns JSON text. [Check], [Lint], [Diff], [Hosts] and [Draft]
+// do the same work on typed values. An incompatibility is part of a result; an
+// error, always an [*Error], means that no result could be made.
 //
 // Each result has a JSON method, which gives the document in canonical form, and
 // field tags with which encoding/json can read that document back.

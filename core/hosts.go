@@ -17,7 +17,8 @@ type HostPack = hosts.Pack
 // A HostsResult has a Verdict, the counts for each of the Hosts, and the Findings.
 type HostsResult = hosts.Result
 
-// A HostFinding is one place in a snapshot that breaks one rule of one host.
+// A HostFinding is one Path in a snapshot that breaks one Rule of one Host, with
+// its Severity, Effect, Reason, Hint and Source.
 type HostFinding = hosts.Finding
 
 // HostOptions say which packs Hosts runs, and how a client names the tools.

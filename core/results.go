@@ -17,26 +17,31 @@ type Error = refusal.Error
 // UNKNOWN_MEMBER, MISSING_MEMBER or INVALID_VALUE.
 type Problem = refusal.Problem
 
-// A Report is the verdict on one snapshot and one workflow, with every check.
+// A Report is the Verdict on one snapshot and one workflow, with its Checks,
+// Warnings, Coverage and Limitations. Its fields follow the members of its JSON.
 type Report = report.Report
 
-// A Finding is the outcome of one of a Report's Checks.
+// A Finding is one of a Report's Checks. It has a CheckID and a Result, and where
+// they apply a Code, Reason, Hint, Counterexample, EvidencePath and RequirementPath.
 type Finding = report.Check
 
-// A Receipt says how a new revision changes the conclusion of an earlier check.
+// A Receipt says how a new revision changes the conclusion of an earlier check:
+// Global compares the two, and Changes and Explanation name the causes.
 type Receipt = revision.Receipt
 
 // A SavedReport is a report from an earlier check. To verify it, check again with
 // its EvaluatedAt, RunID, CapabilityKey and RevisionLabel, and call Differences.
 type SavedReport = report.Saved
 
-// A LintResult lists the preconditions that a check would stumble on.
+// A LintResult has Findings, each a precondition that a check would stumble on,
+// with its Kind, Location and Detail, and the outcome to Expect.
 type LintResult = lint.Result
 
-// A DiffResult lists what changed between two snapshots, the worst first.
+// A DiffResult has a Verdict, Counts, and the Changes between two snapshots, the worst first.
 type DiffResult = diff.Result
 
-// A DiffEntry is one of a DiffResult's Changes.
+// A DiffEntry is one of a DiffResult's Changes. It has a Severity, Code, Tool, Path
+// and Reason, and where they apply a Counterexample and a Successor.
 type DiffEntry = diff.Entry
 
 // A CheckResult is a report, and for a request with Previous its receipt.

@@ -19,13 +19,13 @@ func walk(node strictjson.Value, under ID, visit func(strictjson.Value, ID) bool
 	for i := range node.Len() {
 		member := node.At(i)
 		if id := Lookup(member.Key()); id.Shape() != Data {
-			id.Subschemas(member, func(child strictjson.Value) { walk(child, id, visit) })
+			id.subschemas(member, func(child strictjson.Value) { walk(child, id, visit) })
 		}
 	}
 }
 
-// Subschemas calls each for the schema positions directly in the keyword's value.
-func (id ID) Subschemas(value strictjson.Value, each func(strictjson.Value)) {
+// subschemas calls each for the schema positions directly in the keyword's value.
+func (id ID) subschemas(value strictjson.Value, each func(strictjson.Value)) {
 	shape, kind := id.Shape(), value.Kind()
 	switch {
 	case shape == OneSchema, shape == SchemaOrList && kind != strictjson.Array:

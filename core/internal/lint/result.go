@@ -27,7 +27,7 @@ func (r *Result) write(w *strictjson.Writer) {
 	w.BeginObject()
 	w.Field("counts").BeginObject()
 	w.Field("fail").Int(r.count("FAIL"))
-	w.Key("http_422").Int(r.count(refused))
+	w.Field("http_422").Int(r.count(refused))
 	w.Field("not_run").Int(r.count("NOT_RUN"))
 	w.Field("total").Int(len(r.Findings))
 	w.Field("unsupported").Int(r.count("UNSUPPORTED"))
