@@ -156,6 +156,6 @@ func (c *comparison) doubted(p pair, d *schema.Doubt) *Change {
 }
 
 func (c *comparison) add(change *Change) {
-	c.Budget.Spend(8 + len(change.Path)/8 + len(c.covered)/8)
+	c.Budget.Spend(8 + len(change.Path) + len(change.Counterexample.Instance)/2 + len(c.covered)/8)
 	c.record(change)
 }

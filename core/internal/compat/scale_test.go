@@ -1,9 +1,12 @@
 package compat_test
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/preflight/preflight/core"
 )
 
 // many joins 3,000 copies of a text, each with its number for every #. Work that
@@ -49,5 +52,16 @@ func TestLargeChangesAreDecided(t *testing.T) {
 		if counts[c.code] != c.count || counts["UNDECIDED"] > 0 {
 			t.Errorf("%s: got %v, want %d of %s", c.name, counts, c.count, c.code)
 		}
+	}
+}
+
+func TestALongNameDoesNotSwellTheAnswer(t *testing.T) {
+	listing := func(name string) string {
+		return `[{"name": "t", "inputSchema": {"type": "object", "properties": {"` + strings.Repeat("n", 50_000) +
+			`": {"type": "object", "properties": {` + many(`"k#": {"type": "`+name+`"}`) + `}}}}}]`
+	}
+	response, err := core.Call("diff", []byte(`{"previous": `+listing("string")+`, "snapshot": `+listing("integer")+`}`), core.Env{})
+	if err != nil || len(response) > 5<<20 || !bytes.HasSuffix(response, []byte(`"verdict":"FAIL"}`)) {
+		t.Errorf("got %d bytes ending in %q, error %v", len(response), response[max(0, len(response)-40):], err)
 	}
 }

@@ -34,7 +34,7 @@ type group struct {
 
 // maxText bounds what is listed for one severity. A long name is repeated in each
 // of its entries, so a diff could otherwise outgrow its inputs without limit.
-const maxText = 16 << 20
+const maxText = 4 << 20
 
 var differs = sync.Pool{New: func() any { return new(differ) }}
 

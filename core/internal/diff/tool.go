@@ -57,6 +57,7 @@ func (d *differ) addAll(side string, found []compat.Change) {
 			path += c.Path
 		}
 		d.add(c.Severity, c.Code, path, c.Reason, c.Old, c.New).Counterexample = report.CounterexampleOf(c.Counterexample)
+		d.groups[c.Severity].text += len(c.Counterexample.Instance) + len(c.Counterexample.Path)
 	}
 	d.found = found
 }
