@@ -69,7 +69,7 @@ func (r *Request) validate() error {
 	default:
 		return nil
 	}
-	return refusal.New(refusal.Unprocessable, "INVALID_REQUEST", problem)
+	return refusal.Reject("INVALID_REQUEST", problem)
 }
 
 func (s *Snapshot) valid() bool { return s != nil && s.read != nil }

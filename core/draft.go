@@ -16,7 +16,7 @@ type DraftResult = draft.Result
 // requests or their params; the draft then covers only what they use.
 func Draft(s *Snapshot, tools []string, calls strictjson.Value) (*DraftResult, error) {
 	if !s.valid() {
-		return nil, refusal.New(refusal.Unprocessable, "INVALID_REQUEST", "a draft needs a snapshot")
+		return nil, refusal.Reject("INVALID_REQUEST", "a draft needs a snapshot")
 	}
 	return draft.Write(s.read, tools, calls)
 }

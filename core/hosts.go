@@ -35,12 +35,12 @@ func HostPacks() []HostPack { return hosts.Packs() }
 // Hosts says which known rules of model APIs and MCP clients the tools of s break.
 func Hosts(s *Snapshot, options HostOptions) (*HostsResult, error) {
 	if !s.valid() {
-		return nil, refusal.New(refusal.Unprocessable, "INVALID_REQUEST", "host packs need a snapshot")
+		return nil, refusal.Reject("INVALID_REQUEST", "host packs need a snapshot")
 	}
 	ids := hosts.IDs()
 	for _, id := range options.Packs {
 		if !slices.Contains(ids, id) {
-			return nil, refusal.New(refusal.Unprocessable, "INVALID_REQUEST", suggest.Quote(id)+" is not a host pack"+suggest.Instead(id, ids))
+			return nil, refusal.Reject("INVALID_REQUEST", suggest.Quote(id)+" is not a host pack"+suggest.Instead(id, ids))
 		}
 	}
 	if len(options.Packs) > 0 {

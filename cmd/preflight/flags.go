@@ -2,19 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"github.com/preflight/preflight/cmd/preflight/internal/input"
-	"github.com/preflight/preflight/cmd/preflight/internal/render"
-	"github.com/preflight/preflight/cmd/preflight/internal/view"
 	"github.com/preflight/preflight/core"
 )
 
@@ -31,20 +23,6 @@ func operands(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// inputs reads the files of one command.
-type inputs struct {
-	input.Reader
-	selection string
-}
-
-func (in *inputs) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&in.selection, "select", "", "pick the snapshot out of a larger document: a `PATH` such as servers.github, or a JSON Pointer")
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		in.Stdin = cmd.InOrStdin()
-		return noEmptyFlags(cmd, "previous", "previous-report", "evaluator", "from-calls", "host")
-	}
-}
-
 // noEmptyFlags keeps an unset shell variable from quietly changing what a command does.
 func noEmptyFlags(cmd *cobra.Command, names ...string) error {
 	for _, name := range names {
@@ -55,87 +33,10 @@ func noEmptyFlags(cmd *cobra.Command, names ...string) error {
 	return nil
 }
 
-func (in *inputs) snapshot(name string) (input.Snapshot, error) {
-	document, err := in.JSON(name)
-	if err != nil {
-		return input.Snapshot{}, err
-	}
-	return in.asSnapshot(document)
-}
-
-func (in *inputs) asSnapshot(document *input.Document) (input.Snapshot, error) {
-	if err := document.Select(in.selection); err != nil {
-		return input.Snapshot{}, err
-	}
-	listing, err := core.ReadSnapshot(document.Root)
-	return input.Snapshot{Document: document, Listing: listing}, refused(err, document.Locate)
-}
-
-// A format is the value of --format.
-type format string
-
-var formats = []string{"text", "json", "markdown", "junit", "sarif", "github", "html"}
-
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return "FORMAT" }
-
-func (f *format) Set(name string) error {
-	if !slices.Contains(formats, name) {
-		return errors.New("choose from " + strings.Join(formats, ", "))
-	}
-	*f = format(name)
-	return nil
-}
-
-// output writes the result of one command.
-type output struct {
-	format  format
-	verbose bool
-}
-
-func (o *output) register(cmd *cobra.Command) {
-	o.format = "text"
-	cmd.Flags().VarP(&o.format, "format", "f", "one of "+strings.Join(formats, ", "))
-	cmd.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "also show what passed, and cut no list short")
-	completeWith(cmd, "format", func() []string { return formats })
-}
-
-// write prints the JSON document or the view, building only the one that is needed, and returns status.
-func (o *output) write(cmd *cobra.Command, status exitStatus, document func() []byte, build func() *view.View) error {
-	stdout := cmd.OutOrStdout()
-	var err error
-	if o.format == "json" {
-		_, err = stdout.Write(append(document(), '\n'))
-	} else {
-		err = render.Write(stdout, string(o.format), build(), render.Options{Verbose: o.verbose, Colour: wantsColour(stdout), Version: core.Version})
-	}
-	if err != nil {
-		return unwritable(err)
-	}
-	return status
-}
-
-func unwritable(err error) error { return systemError{fmt.Errorf("cannot write the result: %w", err)} }
-
 func completeWith(cmd *cobra.Command, flag string, values func() []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return values(), cobra.ShellCompDirectiveNoFileComp
 	}))
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
-}
-
-func wantsColour(w io.Writer) bool { return isTerminal(w) && os.Getenv("NO_COLOR") == "" }
-
-func warn(cmd *cobra.Command, message string) {
-	label := "warning:"
-	if wantsColour(cmd.ErrOrStderr()) {
-		label = "\x1b[1;33m" + label + "\x1b[0m"
-	}
-	cmd.PrintErrln(label, render.Clean(message))
 }
 
 // A moment is the value of --now. Unless it is set, it is the present.

@@ -74,7 +74,7 @@ func selected(s *snapshot.Snapshot, tools []string, recorded log) ([]string, err
 		if near := suggest.Closest(name, s.Names(), 1); near != nil {
 			message += "; did you mean " + suggest.Quote(near[0]) + "?"
 		}
-		return nil, refusal.New(refusal.Unprocessable, "UNKNOWN_TOOL", message)
+		return nil, refusal.Reject("UNKNOWN_TOOL", message)
 	}
 	names := slices.Clone(tools)
 	switch {

@@ -32,12 +32,12 @@ func (d *drafter) finish(s *snapshot.Snapshot, entries []string) (*Result, error
 	if last := len(d.omitted) - 1; last >= 0 {
 		why = suggest.Quote(d.omitted[last].Tool) + " is left out because " + d.omitted[last].Reason
 	}
-	return nil, refusal.New(refusal.Unprocessable, "NOTHING_TO_DRAFT", "there is nothing to draft: "+why)
+	return nil, refusal.Reject("NOTHING_TO_DRAFT", "there is nothing to draft: "+why)
 }
 
 // passing returns the entries that pass when text, which holds them all, is checked.
 func (d *drafter) passing(s *snapshot.Snapshot, text string, entries []string) (passing []string, err error) {
-	tooLarge := refusal.New(refusal.Unprocessable, "DRAFT_TOO_LARGE", "the draft is too large for one check; name fewer tools")
+	tooLarge := refusal.Reject("DRAFT_TOO_LARGE", "the draft is too large for one check; name fewer tools")
 	document, err := strictjson.ParseString(text)
 	if err != nil {
 		return nil, tooLarge

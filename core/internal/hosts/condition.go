@@ -6,6 +6,7 @@ import (
 
 	"github.com/preflight/preflight/core/internal/keyword"
 	"github.com/preflight/preflight/core/internal/snapshot"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -140,11 +141,7 @@ func among(list, word string) bool {
 // quote spells text from the listing for a reason, cut short if it is long.
 func quote(text string) string {
 	const maxBytes = 80
-	if len(text) > maxBytes {
-		text = strings.ToValidUTF8(text[:maxBytes], "") + "…"
-	}
-	var buffer [maxBytes + 8]byte
-	return string(strictjson.AppendString(buffer[:0], text))
+	return strictjson.Quote(suggest.Clip(text, maxBytes))
 }
 
 // describe spells a value for a reason: a scalar as it is, anything else by its kind.

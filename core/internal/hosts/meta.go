@@ -268,7 +268,7 @@ func isAnchor(name string, d keyword.Dialect) bool {
 
 func distinct(list strictjson.Value) bool {
 	var buffer [16]string
-	values := buffer[:0]
+	values := slices.Grow(buffer[:0], list.Len())
 	for i := range list.Len() {
 		values = append(values, list.At(i).Canonical())
 	}

@@ -54,6 +54,9 @@ func New(status int, code, message string) *Error {
 	return &Error{Status: status, Code: code, Message: message}
 }
 
+// Reject returns the 422 refusal of a request that is well formed but cannot be answered.
+func Reject(code, message string) error { return New(Unprocessable, code, message) }
+
 func (e *Error) Error() string { return e.Message }
 
 // JSON returns the body of an error response: {"error": {code, message, details?}}.

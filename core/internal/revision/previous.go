@@ -46,8 +46,6 @@ func tooLarge(code, what string, size, limit int) error {
 	return refusal.New(refusal.TooLarge, code, "the previous "+what+" is "+strconv.Itoa(size)+" bytes in canonical form, and the limit is "+strconv.Itoa(limit))
 }
 
-func mismatch(code, message string) error { return refusal.New(refusal.Unprocessable, code, message) }
-
 func (p *Previous) readReport(v strictjson.Value, limit int) error {
 	text := v.AppendCanonical(nil)
 	if len(text) > limit {
@@ -63,15 +61,15 @@ func (p *Previous) matchReport(v strictjson.Value, req *requirements.Requirement
 	profile := report.Profile{ID: v.Find("/profile/id").Str(), Version: v.Find("/profile/version").Str()}
 	switch digest, _ := p.snapshot.Digest(); {
 	case p.saved.CapabilityKey != h.CapabilityKey:
-		return mismatch("REVISION_COMPARISON_MISMATCH",
+		return refusal.Reject("REVISION_COMPARISON_MISMATCH",
 			"the previous report has the capability_key "+keyName(p.saved.CapabilityKey)+", and this check has "+keyName(h.CapabilityKey))
 	case profile != report.ProfileOf(req.Profile):
-		return mismatch("REVISION_COMPARISON_MISMATCH",
+		return refusal.Reject("REVISION_COMPARISON_MISMATCH",
 			"the previous report has the profile "+suggest.Quote(profile.ID+" "+profile.Version)+", and these requirements select "+req.Profile.String())
 	case v.Get("requirements_digest").Str() != h.RequirementsDigest:
-		return mismatch("REQUIREMENTS_CHANGED", "the requirements are not those of the previous report; check the previous snapshot against the new ones first")
+		return refusal.Reject("REQUIREMENTS_CHANGED", "the requirements are not those of the previous report; check the previous snapshot against the new ones first")
 	case v.Find("/subject/snapshot_digest").Str() != digest:
-		return mismatch("PREVIOUS_SNAPSHOT_MISMATCH", "the previous snapshot has the digest "+digest+", so it is not the one that the previous report evaluated")
+		return refusal.Reject("PREVIOUS_SNAPSHOT_MISMATCH", "the previous snapshot has the digest "+digest+", so it is not the one that the previous report evaluated")
 	}
 	return nil
 }
@@ -90,9 +88,9 @@ func (p *Previous) readReceipt(v strictjson.Value, limit int) error {
 	stated, linked := v.Get("receipt_digest"), v.Find("/current/report_digest")
 	switch {
 	case v.Get("schema_version").Str() != schemaVersion || stated.Kind() != strictjson.String || linked.Kind() != strictjson.String:
-		return mismatch("PREVIOUS_RECEIPT_INVALID", "the previous receipt is not an "+schemaVersion+" with receipt_digest and current.report_digest")
+		return refusal.Reject("PREVIOUS_RECEIPT_INVALID", "the previous receipt is not an "+schemaVersion+" with receipt_digest and current.report_digest")
 	case linked.Str() != p.reportDigest:
-		return mismatch("PREVIOUS_RECEIPT_MISMATCH", "the previous receipt's current.report_digest is not the digest of the previous report")
+		return refusal.Reject("PREVIOUS_RECEIPT_MISMATCH", "the previous receipt's current.report_digest is not the digest of the previous report")
 	}
 	p.receiptDigest = report.Digest(func(w *strictjson.Writer) {
 		w.BeginObject()
@@ -104,7 +102,7 @@ func (p *Previous) readReceipt(v strictjson.Value, limit int) error {
 		w.EndObject()
 	})
 	if p.receiptDigest != stated.Str() {
-		return mismatch("PREVIOUS_RECEIPT_INVALID", "the previous receipt's content does not match its receipt_digest")
+		return refusal.Reject("PREVIOUS_RECEIPT_INVALID", "the previous receipt's content does not match its receipt_digest")
 	}
 	return nil
 }

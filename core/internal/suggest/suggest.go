@@ -103,14 +103,18 @@ func Instead(name string, known []string) string {
 // Quote returns text as a JSON string, cut short if it would fill a message.
 func Quote(text string) string {
 	const most = 160
-	if len(text) > most {
-		end := most
-		for end > 0 && !utf8.RuneStart(text[end]) {
-			end--
-		}
-		text = text[:end] + "…"
+	return strictjson.Quote(Clip(text, most))
+}
+
+// Clip cuts text to most bytes, between two characters, and marks the cut.
+func Clip(text string, most int) string {
+	if len(text) <= most {
+		return text
 	}
-	return strictjson.Quote(text)
+	for most > 0 && !utf8.RuneStart(text[most]) {
+		most--
+	}
+	return text[:most] + "…"
 }
 
 // List quotes the first few names and counts the rest.

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/cmd/preflight/internal/input"
+	"github.com/preflight/preflight/core"
+)
+
+// inputs reads the files of one command.
+type inputs struct {
+	input.Reader
+	selection string
+}
+
+func (in *inputs) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&in.selection, "select", "", "pick the snapshot out of a larger document: a `PATH` such as servers.github, or a JSON Pointer")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		in.Stdin = cmd.InOrStdin()
+		return noEmptyFlags(cmd, "previous", "previous-report", "evaluator", "from-calls", "host")
+	}
+}
+
+func (in *inputs) snapshot(name string) (input.Snapshot, error) {
+	document, err := in.JSON(name)
+	if err != nil {
+		return input.Snapshot{}, err
+	}
+	return in.asSnapshot(document)
+}
+
+func (in *inputs) asSnapshot(document *input.Document) (input.Snapshot, error) {
+	if err := document.Select(in.selection); err != nil {
+		return input.Snapshot{}, err
+	}
+	listing, err := core.ReadSnapshot(document.Root)
+	return input.Snapshot{Document: document, Listing: listing}, refused(err, document.Locate)
+}
