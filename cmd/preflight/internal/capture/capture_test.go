@@ -152,6 +152,14 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestPagesMayHave64MiBInAll(t *testing.T) {
+	t.Parallel()
+	if r := must(t, fake("sized", "FAKE_SIZE=67108864"), Options{}); r.Tools != 2 {
+		t.Errorf("got %d tools", r.Tools)
+	}
+	wantError(t, fake("sized", "FAKE_SIZE=67108865"), Options{}, "larger than the limit of 64 MiB")
+}
+
 func TestShortCredentialsAreTakenForWords(t *testing.T) {
 	t.Parallel()
 	wantError(t, fake("dies", "API_KEY=abc12"), Options{}, "the key abc12 has")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -98,6 +99,14 @@ func serveLegacy(mode string) {
 	}
 }
 
+const firstPageSize = 32 << 20
+
+// pageOfSize returns a page of one tool, filled up to size bytes by a member that no snapshot keeps.
+func pageOfSize(size int, members string) string {
+	start := `{"tools":[` + plainTool + `]` + members + `,"filler":"`
+	return start + strings.Repeat("x", size-len(start)-len(`"}`)) + `"}`
+}
+
 func fakePage(mode, cursor string) string {
 	switch {
 	case mode == "pages" && cursor == "":
@@ -108,6 +117,11 @@ func fakePage(mode, cursor string) string {
 		return `{"tools":[` + plainTool + `],"nextCursor":"` + map[string]string{"": "a", "a": "b", "b": "a"}[cursor] + `"}`
 	case mode == "large":
 		return `{"tools":[` + strings.Repeat(`{"name":"big","inputSchema":{"type":"object","properties":{"x":{}}},"description":"`+strings.Repeat("x", 6000)+`"},`, 1000) + plainTool + `]}`
+	case mode == "sized" && cursor == "":
+		return pageOfSize(firstPageSize, `,"nextCursor":"2"`)
+	case mode == "sized":
+		size, _ := strconv.Atoi(os.Getenv("FAKE_SIZE"))
+		return pageOfSize(size-firstPageSize, "")
 	case mode == "given":
 		return os.Getenv("FAKE_PAGE")
 	}
