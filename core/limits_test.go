@@ -216,7 +216,7 @@ func TestReasoningStopsHonestly(t *testing.T) {
 }
 
 func TestADiffCountsWhatItHasNoRoomToList(t *testing.T) {
-	const fields, limit = 65, 16 << 20
+	const fields, limit = 65, 4 << 20
 	for _, over := range []bool{false, true} {
 		name := quoted(limit/(fields-1)-200, "n")
 		if over {
