@@ -9,6 +9,9 @@ import (
 // fewChoices is the number of values or branches up to which a scan beats an index.
 const fewChoices = 8
 
+// presized bounds the room made for values up front, since they may all be the same.
+const presized = 8192
+
 // An Enum is a finite set of values.
 type Enum struct {
 	Values []strictjson.Value
@@ -26,7 +29,7 @@ func (e *Enum) Find(v strictjson.Value) strictjson.Value {
 		return strictjson.Value{}
 	}
 	if e.index == nil {
-		e.index = make(map[string]strictjson.Value, len(e.Values))
+		e.index = make(map[string]strictjson.Value, min(len(e.Values), presized))
 		for _, listed := range e.Values {
 			e.index[listed.Canonical()] = listed
 		}

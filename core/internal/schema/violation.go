@@ -3,9 +3,9 @@ package schema
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/preflight/preflight/core/internal/keyword"
+	"github.com/preflight/preflight/core/internal/suggest"
 	"github.com/preflight/preflight/core/strictjson"
 )
 
@@ -194,14 +194,4 @@ func Choices(values []strictjson.Value) string {
 // Brief returns v as JSON text that is short enough for a sentence.
 func Brief(v strictjson.Value) string { return shorten(v.Canonical()) }
 
-func shorten(text string) string {
-	const most = 72
-	if len(text) <= most {
-		return text
-	}
-	end := most - 8
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return text[:end] + "…"
-}
+func shorten(text string) string { return suggest.Clip(text, 72) }

@@ -75,7 +75,7 @@ func (s *search) excluded() map[string]strictjson.Value {
 	for i := s.base; i < len(s.trail); i++ {
 		if f := &s.trail[i]; f.op == unlisted {
 			if values == nil {
-				values = make(map[string]strictjson.Value, len(f.node.Enum.Values))
+				values = map[string]strictjson.Value{}
 			}
 			s.Budget.Spend(len(f.node.Enum.Values))
 			for _, v := range f.node.Enum.Values {
