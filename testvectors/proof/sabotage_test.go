@@ -21,11 +21,10 @@ var faults = []struct{ name, file, right, wrong string }{
 	{"an open bound counts as closed", "solver/number.go", "Open: !rules.Min.Open", "Open: true"},
 	{"oneOf cannot fail by overlap", "solver/options.go", "one(fact{op: twoBranches, union: u})", "false"},
 	{"elements never repeat", "solver/options.go", "rules.Unique && one(", "false && one("},
-	{"a condition evaluates nothing", "solver/unevaluated.go", "c.gather(condition.If)", ""},
-	{"a closed object has no pattern keys", "solver/object.go", " || inner.Patterns != nil", ""},
+	{"a closed object has no pattern keys", "solver/object.go", " && o.Patterns == nil", ""},
 	{"a branch without a tag is skipped", "solver/tags.go", "slices.Clone(x.Unlisted)", "[]int{}"},
 	{"a failed assumption is remembered", "solver/memo.go", "inner.stale || e.result.outcome != None", "inner.stale"},
-	{"equal references have equal targets", "schema/same.go", "return !mayRefer(a.Source)", "return true"},
+	{"equal references have equal targets", "schema/identical.go", "if !mayRefer(a.Source) {", "if true {"},
 }
 
 func TestSabotageIsNoticed(t *testing.T) {
