@@ -56,7 +56,7 @@ var traps = []struct{ name, sub, super, want string }{
 	{"a chain of dependencies", `{"type":"object","dependentRequired":{"a":["b"],"b":["c"]}}`, `{"dependentRequired":{"a":["c"]}}`, pass},
 	{"each matching branch evaluates", `{"type":"object","anyOf":[{"properties":{"a":{}}},{"properties":{"b":{}}}],"unevaluatedProperties":false}`, `{"maxProperties":1}`, fail},
 	{"a failed condition evaluates nothing", `{"type":"object","if":{"properties":{"a":{"const":1}}},"unevaluatedProperties":false}`, `{"properties":{"a":{"const":1}}}`, pass},
-	{"a met condition evaluates", `{"type":"object","if":{"properties":{"a":{}}},"unevaluatedProperties":false}`, `{"maxProperties":0}`, fail},
+	{"a met condition evaluates", `{"type":"object","if":{"required":["a"],"properties":{"b":{}}},"unevaluatedProperties":{"type":"boolean"}}`, `{"additionalProperties":{"type":"boolean"}}`, fail},
 	{"an enum spread over a tagged union", `{"type":"object","required":["k"],"properties":{"k":{"enum":["a","b"]}}}`, `{"oneOf":[{"properties":{"k":{"const":"a"}}},{"properties":{"k":{"const":"b"}}}]}`, pass},
 	{"an optional tag overlaps", `{"type":"object","properties":{"k":{"enum":["a","b"]}}}`, `{"oneOf":[{"properties":{"k":{"const":"a"}}},{"properties":{"k":{"const":"b"}}}]}`, fail},
 	{"a tag says nothing of other types", `{"type":"string"}`, `{"oneOf":[{"required":["k"],"properties":{"k":{"const":"a"}}},{"required":["k"],"properties":{"k":{"const":"b"}}}]}`, fail},
