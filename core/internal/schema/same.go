@@ -10,7 +10,7 @@ import (
 // sameness remembers which pairs of nodes have the same rules. A recursive pair
 // is assumed the same while it is compared.
 type sameness struct {
-	known   map[[2]int32]bool
+	known   map[[2]int32]Verdict // Unknown while the pair is being compared
 	pending [][2]int32 // found the same in the current comparison
 	assumed bool
 	depth   int
@@ -65,20 +65,20 @@ func (s *Set) same(a, b *Node) bool {
 	}
 	m, pair := &s.sameness, [2]int32{a.ID, b.ID}
 	if same, known := m.known[pair]; known {
-		m.assumed = m.assumed || same
-		return same
+		m.assumed = m.assumed || same == Unknown
+		return same != Invalid
 	}
 	if m.known == nil {
-		m.known = map[[2]int32]bool{}
+		m.known = map[[2]int32]Verdict{}
 	}
-	m.known[pair] = true
+	m.known[pair] = Unknown
 	m.depth++
 	same := m.depth < maxHeight && s.sameObject(a.Object, b.Object) && s.sameArray(a.Array, b.Array) && s.sameLogic(a, b)
 	m.depth--
 	if same {
-		m.pending = append(m.pending, pair)
+		m.known[pair], m.pending = Valid, append(m.pending, pair)
 	} else {
-		m.known[pair] = false
+		m.known[pair] = Invalid
 	}
 	return same
 }

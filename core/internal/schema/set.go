@@ -47,7 +47,7 @@ func (s *Set) Clear() {
 }
 
 // emptied returns a map to use again, unless it has grown large.
-func emptied[K comparable](m map[K]bool) map[K]bool {
+func emptied[K comparable, V any](m map[K]V) map[K]V {
 	if len(m) > chunkSize {
 		return nil
 	}

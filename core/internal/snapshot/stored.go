@@ -56,7 +56,7 @@ func (t *Tool) Write(w *strictjson.Writer) {
 	w.BeginObject()
 	for m := range MemberCount {
 		if v := members[m]; v.Exists() {
-			m.Write(w.Key(m.Key()), v)
+			m.Write(w.Field(m.Key()), v)
 		}
 	}
 	w.EndObject()

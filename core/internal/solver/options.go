@@ -59,7 +59,7 @@ func (s *search) pairs(u *schema.Union, try try) {
 
 // waysToFail offers a way to break each of n's own rules, the plainest first.
 func (s *search) waysToFail(n *schema.Node, compared bool, try try) (stop bool) {
-	if !compared && s.implied(n) {
+	if !n.HasOwnRules() && !n.Branches() || !compared && s.implied(n) {
 		return false
 	}
 	one := func(f fact) bool { return try(f, fact{}) }
