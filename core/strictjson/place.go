@@ -32,29 +32,26 @@ func (v Value) PointerFrom(ancestor Value) string {
 
 // AppendPointer appends v's JSON Pointer relative to an ancestor.
 func (v Value) AppendPointer(dst []byte, ancestor Value) []byte {
-	var buffer [16]Value
-	steps := buffer[:0]
-	for ; v != ancestor && v.index != 0; v = v.Parent() {
-		steps = append(steps, v)
+	if v == ancestor || v.index == 0 {
+		return dst
 	}
-	for i := len(steps) - 1; i >= 0; i-- {
-		dst = append(dst, '/')
-		if parent := steps[i].Parent(); parent.Kind() == Array {
-			position, _ := slices.BinarySearch(parent.doc.childrenOf(parent.node()), steps[i].index)
-			dst = strconv.AppendInt(dst, int64(position), 10)
-		} else {
-			dst = append(dst, EscapeToken(steps[i].Key())...)
-		}
+	n, parent := v.node(), v.Parent()
+	dst = append(parent.AppendPointer(dst, ancestor), '/')
+	if parent.Kind() == Array {
+		position, _ := slices.BinarySearch(v.doc.childrenOf(parent.node()), v.index)
+		return strconv.AppendInt(dst, int64(position), 10)
 	}
-	return dst
+	return append(dst, EscapeToken(v.doc.key(n))...)
 }
 
 // EscapeToken spells a key as one step of a JSON Pointer.
 func EscapeToken(key string) string {
-	if strings.IndexByte(key, '~') < 0 && strings.IndexByte(key, '/') < 0 {
-		return key
+	for _, c := range []byte(key) {
+		if c == '~' || c == '/' {
+			return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+		}
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(key, "~", "~0"), "/", "~1")
+	return key
 }
 
 // UnescapeToken returns the key that one step of a JSON Pointer spells.

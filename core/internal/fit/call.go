@@ -16,7 +16,7 @@ import (
 // can save, and then for values that do save it, until one question has no answer.
 func (c *caller) wholeCall() *finding.Finding {
 	if c.fieldsAreIndependent() {
-		return passed(c.root.Source)
+		return c.passed(c.root.Source)
 	}
 	const maxRounds = 128
 	valid := c.validCalls()
@@ -43,7 +43,7 @@ func (c *caller) wholeCall() *finding.Finding {
 			return c.doubted(possible.Doubt)
 		case fixed:
 			c.typeNames = true
-			return passed(c.root.Source)
+			return c.passed(c.root.Source)
 		}
 		settled := variants.Node
 		if saved := c.Find(variants, solver.Is(valid)); saved.Outcome == solver.Found {

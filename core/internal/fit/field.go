@@ -84,7 +84,7 @@ func (c *caller) typeName(f *field) *finding.Finding {
 	view := shape.View(taken)
 	switch answer.Outcome {
 	case solver.Found:
-		result = passed(shape.Place(view))
+		result = c.passed(shape.Place(view))
 	case solver.Unknown:
 		return c.doubted(answer.Doubt)
 	case solver.None:
@@ -107,6 +107,9 @@ func (c *caller) typeName(f *field) *finding.Finding {
 // observed describes what a tool takes: its types and, schema by schema, the
 // rules for the given kinds that a type name leaves to the caller.
 func observed(taken *schema.Node, view []*schema.Node, kinds schema.Types) (text string, anyRules bool) {
+	if name := taken.Possible.Name(); name != "" && len(view) == 1 && taken.Certain == taken.Possible {
+		return `{"types":["` + name + `"]}`, false
+	}
 	w := strictjson.GetWriter()
 	defer w.Release()
 	w.BeginObject()

@@ -81,7 +81,7 @@ func (c *caller) requiredInputs() *finding.Finding {
 				return c.doubted(d)
 			}
 		}
-		return passed(c.root.Target().Source.Get("required"))
+		return c.passed(c.root.Target().Source.Get("required"))
 	}
 	call, doubt := c.sampleCall(nil, strictjson.Value{})
 	if doubt != nil {
@@ -160,7 +160,7 @@ func (c *caller) example(call strictjson.Value, id string) *finding.Finding {
 	if out.Verdict == schema.Unknown {
 		return c.doubted(out.Doubt)
 	}
-	return passed(c.root.Source)
+	return c.passed(c.root.Source)
 }
 
 func (c *caller) slotOf(key string) shape.Slot {

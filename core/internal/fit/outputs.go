@@ -23,7 +23,7 @@ type reader struct {
 // CheckOutputs appends the findings for a tool's readable output schema.
 func (s *Session) CheckOutputs(dst []finding.Finding, tool string, source strictjson.Value, out Outputs) []finding.Finding {
 	r := reader{checker: s.checker(dst, tool, source), out: out, longest: -1}
-	whole, member := r.selection(), out.When
+	whole, member := *r.selection(), out.When
 	for optional, paths := range [...]strictjson.Value{out.Required, out.Optional} {
 		for i := range paths.Len() {
 			if whole.Result == finding.Pass {
@@ -36,11 +36,11 @@ func (s *Session) CheckOutputs(dst []finding.Finding, tool string, source strict
 	}
 	if out.Accepted.Exists() {
 		if accepted := r.accepted(); accepted.Result >= whole.Result {
-			whole, member = accepted, out.Accepted
+			whole, member = *accepted, out.Accepted
 		}
 	}
 	if member.Exists() {
-		r.add("output", "", member, whole)
+		r.add("output", "", member, &whole)
 	}
 	for i := range out.Examples.Len() {
 		r.add("result:", strconv.Itoa(i), out.Examples.At(i), r.example(out.Examples.At(i)))
@@ -51,7 +51,7 @@ func (s *Session) CheckOutputs(dst []finding.Finding, tool string, source strict
 // selection reads output_when, and checks that some result meets it.
 func (r *reader) selection() *finding.Finding {
 	if r.when = r.True; !r.out.When.Exists() {
-		return passed(r.root.Source)
+		return r.passed(r.root.Source)
 	}
 	r.when = r.Compile(r.out.When)
 	for _, key := range shape.Required(r.when) {
@@ -67,7 +67,7 @@ func (r *reader) selection() *finding.Finding {
 	case solver.Unknown:
 		return r.doubted(answer.Doubt)
 	default:
-		return passed(r.root.Source)
+		return r.passed(r.root.Source)
 	}
 }
 
@@ -92,7 +92,7 @@ func (r *reader) unhandled(why shape.Rejection) string {
 func (r *reader) example(value strictjson.Value) *finding.Finding {
 	switch out := r.Judge(r.root, value); out.Verdict {
 	case schema.Valid:
-		return passed(r.root.Source)
+		return r.passed(r.root.Source)
 	case schema.Unknown:
 		return r.doubted(out.Doubt)
 	default:

@@ -34,7 +34,7 @@ func (r *reader) checkPath(claim strictjson.Value, optional bool) {
 	}
 	view := shape.View(p.along[len(p.along)-1])
 	if f == nil {
-		f = passed(shape.Place(view))
+		f = r.passed(shape.Place(view))
 	}
 	if claim.Kind() == strictjson.String || f.Result != finding.Pass {
 		f.Expected = claim.Canonical()

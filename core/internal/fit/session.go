@@ -17,7 +17,9 @@ import (
 type Session struct {
 	solver   *solver.Solver
 	warnings []finding.Warning
-	last     *schema.Node // Readable and then a check ask for the same schema
+	pass     finding.Finding
+	ids      strings.Builder // the ids of many checks share one allocation
+	last     *schema.Node    // Readable and then a check ask for the same schema
 
 	typeNames    bool // a type name passed, leaving rules to the caller
 	declaredOnly bool // an optional path passed because servers emit only declared keys
@@ -91,7 +93,15 @@ func (c *checker) name() string { return suggest.Quote(c.tool) }
 
 // add records a finding under the id prefix + kind + which.
 func (c *checker) add(kind, which string, requirement strictjson.Value, f *finding.Finding) {
-	f.CheckID = c.prefix + kind + which
+	size := len(c.prefix) + len(kind) + len(which)
+	if c.ids.Cap()-c.ids.Len() < size {
+		c.ids.Reset()
+		c.ids.Grow(max(size, 512))
+	}
+	c.ids.WriteString(c.prefix)
+	c.ids.WriteString(kind)
+	c.ids.WriteString(which)
+	f.CheckID = c.ids.String()[c.ids.Len()-size:]
 	if !f.Requirement.Exists() {
 		f.Requirement = requirement
 	}
@@ -101,8 +111,10 @@ func (c *checker) add(kind, which string, requirement strictjson.Value, f *findi
 	c.findings = append(c.findings, *f)
 }
 
-func passed(evidence strictjson.Value) *finding.Finding {
-	return &finding.Finding{Result: finding.Pass, Evidence: evidence}
+// passed returns a pass, which is valid until the next.
+func (c *checker) passed(evidence strictjson.Value) *finding.Finding {
+	c.pass = finding.Finding{Result: finding.Pass, Evidence: evidence}
+	return &c.pass
 }
 
 //go:noinline
@@ -146,7 +158,7 @@ func (c *checker) doubted(d *schema.Doubt) *finding.Finding {
 func (c *checker) unlessFound(a solver.Answer, evidence strictjson.Value) *finding.Finding {
 	switch a.Outcome {
 	case solver.None:
-		return passed(evidence)
+		return c.passed(evidence)
 	case solver.Unknown:
 		return c.doubted(a.Doubt)
 	default:

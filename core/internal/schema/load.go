@@ -78,6 +78,7 @@ func (n *Node) link(edge **Node) *Node {
 		*edge = n.set.Doubtful(TooDeep(n.Source))
 	}
 	n.height = max(n.height, (*edge).height+1)
+	n.levels = max(n.levels, (*edge).target.levels+1)
 	n.Wide = n.Wide || (*edge).Wide
 	return *edge
 }

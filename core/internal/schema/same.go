@@ -11,7 +11,7 @@ import (
 // is assumed the same while it is compared.
 type sameness struct {
 	known   map[[2]int32]Verdict // Unknown while the pair is being compared
-	pending [][2]int32 // found the same in the current comparison
+	pending [][2]int32           // found the same in the current comparison
 	assumed bool
 	depth   int
 }
@@ -85,7 +85,7 @@ func (s *Set) same(a, b *Node) bool {
 
 // sameOwnRules compares all that holds no subschema.
 func (s *Set) sameOwnRules(a, b *Node) bool {
-	if a.Excluded != b.Excluded || a.Nullable != b.Nullable || a.Possible != b.Possible ||
+	if a.Excluded != b.Excluded || a.levels != b.levels || a.Nullable != b.Nullable || a.Possible != b.Possible ||
 		(a.Enum == nil) != (b.Enum == nil) || (a.Number == nil) != (b.Number == nil) ||
 		(a.String == nil) != (b.String == nil) || (a.Array == nil) != (b.Array == nil) ||
 		(a.Object == nil) != (b.Object == nil) || (a.Not == nil) != (b.Not == nil) || len(a.All) != len(b.All) ||

@@ -48,6 +48,16 @@ func TypeNamed(name string) Types {
 	return 0
 }
 
+// Name returns the type name that stands for just t, or "".
+func (t Types) Name() string {
+	for i := range typeNames {
+		if typeNames[i].types == t {
+			return typeNames[i].name
+		}
+	}
+	return ""
+}
+
 // Names returns the type names that cover t.
 func (t Types) Names() []string { return t.words(false) }
 
