@@ -11,20 +11,57 @@ import (
 // wholeCall decides, once each field passes on its own, whether the fields pass
 // together: for every subset of the optional fields and every value of the
 // schema claims, some values of the type-name claims make the call valid.
-//
-// It asks the solver for a call that none of the type-name values tried so far
-// can save, and then for values that do save it, until one question has no answer.
 func (c *caller) wholeCall() *finding.Finding {
 	if c.fieldsAreIndependent() {
 		return c.passed(c.root.Source)
 	}
+	valid, tag := c.validCalls(), c.tagField()
+	if tag == nil {
+		return c.everyCall(valid, nil)
+	}
+	// Each variant may need its own type-name values, so they are taken one at a time.
+	worst, sent := *c.passed(c.root.Source), tag.sent
+	for _, value := range sent.Listed().Values {
+		tag.sent = c.AllOf(sent, c.Listing(value))
+		if f := c.everyCall(valid, tag); f.Result > worst.Result {
+			worst = *f
+		}
+		if worst.Result == finding.Fail || worst.Code == schema.CodeBudget {
+			break
+		}
+	}
+	tag.sent = sent
+	return &worst
+}
+
+// tagField returns the field that picks a variant from a list of them, if all the others are type names that are always sent.
+func (c *caller) tagField() *field {
+	var tag *field
+	for i := range c.fields {
+		f := &c.fields[i]
+		if f.optional || f.kinds == 0 && (tag != nil || f.sent.Listed() == nil) {
+			return nil
+		}
+		if f.kinds == 0 {
+			tag = f
+		}
+	}
+	if len(c.fields) == 1 {
+		return nil
+	}
+	return tag
+}
+
+// everyCall asks the solver for a call that none of the type-name values tried so
+// far can save, and then for values that do save it, until one question has no
+// answer. pinned, if not nil, is a field that has only one value.
+func (c *caller) everyCall(valid *schema.Node, pinned *field) *finding.Finding {
 	const maxRounds = 128
-	valid := c.validCalls()
 	query := []solver.Literal{solver.Is(c.calls(func(f *field) (*schema.Node, bool) { return f.sent, !f.optional }))}
 	shaped, fixed := false, true
 	for i := range c.fields {
 		shaped = shaped || c.fields[i].kinds != 0
-		fixed = fixed && c.fields[i].kinds != 0 && !c.fields[i].optional
+		fixed = fixed && (c.fields[i].kinds != 0 || &c.fields[i] == pinned) && !c.fields[i].optional
 	}
 	if !shaped {
 		query = append(query, solver.IsNot(valid))

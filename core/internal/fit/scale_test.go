@@ -35,3 +35,21 @@ func TestManyClaimsAreDecided(t *testing.T) {
 		}
 	}
 }
+
+func TestEachOfManyVariantsGetsItsOwnValues(t *testing.T) {
+	var branches, tags []string
+	for i := range 1000 {
+		n := strconv.Itoa(i)
+		tags = append(tags, `"k`+n+`"`)
+		branches = append(branches, `{"type": "object", "required": ["kind", "v"], "properties": {"kind": {"const": "k`+n+`"}, "v": {"enum": ["v`+n+`"]}}}`)
+	}
+	claims := `{"provided_input_fields": {"kind": {"enum": [` + strings.Join(tags, ",") + `]}, "v": "string"}}`
+	union := func() string { return `{"oneOf": [` + strings.Join(branches, ",") + `]}` }
+	if got := evaluate(t, input, union(), claims).summary(); got != "PASS" {
+		t.Errorf("got %s", got)
+	}
+	branches[700] = strings.Replace(branches[700], `["v700"]`, "[700]", 1)
+	if got, want := evaluate(t, input, union(), claims).summary(), `input FAIL CALL_REJECTED {"kind":"k700","v":"v0"} /v`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
