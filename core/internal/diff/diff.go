@@ -2,9 +2,9 @@
 package diff
 
 import (
-	"strings"
 	"sync"
 
+	"github.com/preflight/preflight/core/internal/arena"
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/change"
 	"github.com/preflight/preflight/core/internal/compat"
@@ -17,7 +17,7 @@ import (
 var severityNames = [...]string{compat.Notice: "NOTICE", compat.Compatible: "COMPATIBLE", compat.Undecided: "UNDECIDED", compat.Breaking: "BREAKING"}
 
 type differ struct {
-	pointers      strings.Builder
+	pointers      arena.Text
 	before, after *snapshot.Snapshot
 	budget        *budget.Budget
 	tool          string // being compared
@@ -93,17 +93,10 @@ func (d *differ) add(severity compat.Severity, code, path, reason string, old, n
 	return e
 }
 
-// pointer returns the place of v. The pointers of many entries share one allocation.
+// pointer returns the place of v.
 func (d *differ) pointer(s *snapshot.Snapshot, v strictjson.Value) string {
 	var buffer [128]byte
-	text := s.AppendPointer(buffer[:0], v)
-	if d.pointers.Cap()-d.pointers.Len() < len(text) {
-		size := max(len(text), min(2*d.pointers.Cap(), 8<<10), 256)
-		d.pointers.Reset()
-		d.pointers.Grow(size)
-	}
-	d.pointers.Write(text)
-	return d.pointers.String()[d.pointers.Len()-len(text):]
+	return d.pointers.Copy(s.AppendPointer(buffer[:0], v))
 }
 
 // listings compares the headers, and reports whether the tools can be compared.

@@ -3,6 +3,7 @@ package fit
 import (
 	"strings"
 
+	"github.com/preflight/preflight/core/internal/arena"
 	"github.com/preflight/preflight/core/internal/budget"
 	"github.com/preflight/preflight/core/internal/finding"
 	"github.com/preflight/preflight/core/internal/keyword"
@@ -18,8 +19,8 @@ type Session struct {
 	solver   *solver.Solver
 	warnings []finding.Warning
 	pass     finding.Finding
-	ids      strings.Builder // the ids of many checks share one allocation
-	last     *schema.Node    // Readable and then a check ask for the same schema
+	ids      arena.Text
+	last     *schema.Node // Readable and then a check ask for the same schema
 
 	typeNames    bool // a type name passed, leaving rules to the caller
 	declaredOnly bool // an optional path passed because servers emit only declared keys
@@ -93,15 +94,8 @@ func (c *checker) name() string { return suggest.Quote(c.tool) }
 
 // add records a finding under the id prefix + kind + which.
 func (c *checker) add(kind, which string, requirement strictjson.Value, f *finding.Finding) {
-	size := len(c.prefix) + len(kind) + len(which)
-	if c.ids.Cap()-c.ids.Len() < size {
-		c.ids.Reset()
-		c.ids.Grow(max(size, 512))
-	}
-	c.ids.WriteString(c.prefix)
-	c.ids.WriteString(kind)
-	c.ids.WriteString(which)
-	f.CheckID = c.ids.String()[c.ids.Len()-size:]
+	var buffer [128]byte
+	f.CheckID = c.ids.Copy(append(append(append(buffer[:0], c.prefix...), kind...), which...))
 	if !f.Requirement.Exists() {
 		f.Requirement = requirement
 	}
