@@ -21,7 +21,7 @@ type members struct {
 	others   [2]shape.Declaration // how it provides for keys that it does not name
 	gone     []string             // declared before and not now
 	fresh    []string             // the other way round
-	renamed  map[string]string
+	renamed  map[string]bool      // the fresh keys that succeed a gone one
 
 	brokenBefore int
 }
@@ -172,7 +172,7 @@ func (m *members) reportGoneAndFresh() {
 		m.reportGone(key, m.successor(key))
 	}
 	for _, key := range m.fresh {
-		if m.renamed[key] != "" || m.Budget.Exhausted() || shape.Has(m.required[m.to], key) && m.presence(key) {
+		if m.renamed[key] || m.Budget.Exhausted() || shape.Has(m.required[m.to], key) && m.presence(key) {
 			continue
 		}
 		p := m.slots(key)

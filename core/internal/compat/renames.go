@@ -23,7 +23,7 @@ func (m *members) successor(gone string) string {
 	found := ""
 	for _, key := range m.fresh {
 		n := m.slots(key)[newer]
-		if m.renamed[key] != "" || n == nil || n.Load().Possible&old.Load().Possible&^schema.Null == 0 {
+		if m.renamed[key] || n == nil || n.Load().Possible&old.Load().Possible&^schema.Null == 0 {
 			continue
 		}
 		if shape.Has(m.required[newer], key) == shape.Has(m.required[older], gone) {
@@ -40,9 +40,9 @@ func (m *members) successor(gone string) string {
 	}
 	if found != "" {
 		if m.renamed == nil {
-			m.renamed = map[string]string{}
+			m.renamed = map[string]bool{}
 		}
-		m.renamed[found] = "from " + gone
+		m.renamed[found] = true
 	}
 	return found
 }

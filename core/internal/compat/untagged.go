@@ -35,8 +35,9 @@ func groupsOf(n *schema.Node) (g groups) {
 		}
 		var signature []byte
 		for _, name := range shape.Required(branch) {
-			if signature = strictjson.AppendString(signature, name); branch.Tag(name) != nil && len(branch.Tag(name).Values) == 1 {
-				signature = branch.Tag(name).Values[0].AppendCanonical(signature)
+			signature = strictjson.AppendString(signature, name)
+			if tag := branch.Tag(name); tag != nil && len(tag.Values) == 1 {
+				signature = tag.Values[0].AppendCanonical(signature)
 			}
 		}
 		key := string(signature)

@@ -35,12 +35,13 @@ func (c *comparison) walk(p pair, same bool) {
 		c.values(p)
 	}
 	kinds := p[older].Possible & p[newer].Possible & schema.Containers
-	if !same && !c.isInput() && p[older].Possible&^kinds&schema.Containers != 0 && c.heldFields(p[older], p[older].Possible&^kinds) {
-		c.add(c.change(Breaking, c.removed, p, c.subject()+" is no longer "+(p[older].Possible&^kinds&schema.Containers).Phrase()+", so what it held is gone"))
+	if lost := p[older].Possible & schema.Containers &^ kinds; !same && !c.isInput() && lost != 0 && c.heldFields(p[older], lost) {
+		c.add(c.change(Breaking, c.removed, p, c.subject()+" is no longer "+lost.Phrase()+", so what it held is gone"))
 	}
 	for i := 0; i < len(p) && !same && kinds != 0; i++ {
-		c.unfollowed = c.unfollowed || slices.ContainsFunc(views[i], hasUnfollowedRules)
-		c.tangled = c.tangled || isTangled(views[i])
+		unfollowed := slices.ContainsFunc(views[i], hasUnfollowedRules)
+		c.unfollowed = c.unfollowed || unfollowed
+		c.tangled = c.tangled || unfollowed || slices.ContainsFunc(views[i], hasChoice)
 	}
 	if kinds == 0 || !describesParts(views[older]) && !describesParts(views[newer]) {
 		return
@@ -180,23 +181,17 @@ func (c *comparison) outline(n *schema.Node) *schema.Node {
 		return n
 	}
 	rules := schema.Rules{Conditions: []schema.Condition{{If: c.OfType(n.Possible & schema.Containers), Then: c.True, Else: c.handled(n)}}}
-	for _, kind := range [...]schema.Types{schema.Object, schema.Array} {
-		for _, part := range shape.Parts(n, kind) {
-			if n.Possible&kind == 0 {
-				break
-			}
-			if a := part.Array; kind == schema.Array && a != nil && (a.Size != schema.AnySize || a.Unique) {
-				sized := c.New(schema.Rules{Array: &schema.ArrayRules{Size: a.Size, Unique: a.Unique}})
-				sized.Source = part.Source
-				rules.All = append(rules.All, sized)
-			}
+	if n.Possible&schema.Array == 0 {
+		return c.New(rules)
+	}
+	for _, part := range shape.Parts(n, schema.Array) {
+		if a := part.Array; a != nil && (a.Size != schema.AnySize || a.Unique) {
+			sized := c.New(schema.Rules{Array: &schema.ArrayRules{Size: a.Size, Unique: a.Unique}})
+			sized.Source = part.Source
+			rules.All = append(rules.All, sized)
 		}
 	}
 	return c.New(rules)
-}
-
-func isTangled(view []*schema.Node) bool {
-	return slices.ContainsFunc(view, hasChoice) || slices.ContainsFunc(view, hasUnfollowedRules)
 }
 
 // hasChoice reports whether a schema has several branches for one kind of container.

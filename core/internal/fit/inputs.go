@@ -70,7 +70,8 @@ func (c *caller) checkFields() {
 
 func (c *caller) requiredInputs() *finding.Finding {
 	var missing []string
-	for _, key := range shape.Required(c.root) {
+	required := shape.Required(c.root)
+	for _, key := range required {
 		if !c.in.Provided.Get(key).Exists() {
 			missing = append(missing, key)
 		}
@@ -99,7 +100,7 @@ func (c *caller) requiredInputs() *finding.Finding {
 	}
 	f := outcome(finding.Fail, "REQUIRED_INPUT_MISSING", shape.Requirement(c.root, missing[0]),
 		c.name()+" requires "+suggest.List(missing)+", which the workflow "+how, hint+defaults)
-	f.Expected, f.Observed = stringList(keysOf(c.in.Provided)), stringList(shape.Required(c.root))
+	f.Expected, f.Observed = stringList(keysOf(c.in.Provided)), stringList(required)
 	return shownBy(f, call, steps)
 }
 
